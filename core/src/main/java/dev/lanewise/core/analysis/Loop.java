@@ -1,0 +1,66 @@
+package dev.lanewise.core.analysis;
+
+import dev.lanewise.core.ir.Block;
+import dev.lanewise.core.ir.Value;
+import java.util.Collections;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.SequencedSet;
+import org.jspecify.annotations.Nullable;
+
+/** A natural loop: a header, and the blocks that reach it again without leaving its dominance. */
+public final class Loop {
+    private final Block header;
+    final SequencedSet<Block> blocks = new LinkedHashSet<>();
+    @Nullable Loop parent;
+    boolean innermost = true;
+
+    Loop(Block header) {
+        this.header = header;
+    }
+
+    public Block header() {
+        return header;
+    }
+
+    /** The blocks in reverse postorder, those of inner loops included. */
+    public SequencedSet<Block> blocks() {
+        return Collections.unmodifiableSequencedSet(blocks);
+    }
+
+    public @Nullable Loop parent() {
+        return parent;
+    }
+
+    public boolean isInnermost() {
+        return innermost;
+    }
+
+    /** 1 for an outermost loop. */
+    public int depth() {
+        return parent == null ? 1 : parent.depth() + 1;
+    }
+
+    public boolean contains(@Nullable Block block) {
+        return blocks.contains(block);
+    }
+
+    public boolean defines(Value value) {
+        return contains(value.block());
+    }
+
+    /** The blocks with a back edge to the header. */
+    public List<Block> latches() {
+        return header.predecessors().stream().filter(this::contains).toList();
+    }
+
+    /** The blocks outside that lead to the header. */
+    public List<Block> entries() {
+        return header.predecessors().stream().filter(block -> !contains(block)).toList();
+    }
+
+    @Override
+    public String toString() {
+        return "loop " + header;
+    }
+}

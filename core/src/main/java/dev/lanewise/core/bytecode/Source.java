@@ -1,0 +1,34 @@
+package dev.lanewise.core.bytecode;
+
+/**
+ * A value that does not change in a loop and that the JVM side can fetch ahead of it. If fetching
+ * would throw or initialize a class, the kernel is not called. Equal sources are fetched once.
+ */
+public sealed interface Source {
+    /** The JVM's descriptor of the value's type. */
+    String descriptor();
+
+    /** A local's value at the loop's header. */
+    record Variable(Local local) implements Source {
+        @Override
+        public String descriptor() {
+            return local.descriptor();
+        }
+    }
+
+    /** A field as an instruction names it. The site must resolve it, and refuse a volatile one. */
+    record InstanceField(Source holder, String owner, String name, String descriptor)
+            implements Source {}
+
+    record StaticField(String owner, String name, String descriptor) implements Source {}
+
+    /** An element of an array of references, at an {@code int} source plus a constant. */
+    record Element(Source array, Source index, int offset, String descriptor) implements Source {}
+
+    record IntConstant(int value) implements Source {
+        @Override
+        public String descriptor() {
+            return "I";
+        }
+    }
+}

@@ -1,0 +1,96 @@
+package dev.lanewise.core.ir;
+
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A function in SSA form. It only grows, through an {@link IrBuilder}; a pass makes a new function
+ * with a {@link Rewriter}, so that no analysis goes stale.
+ */
+public final class Function {
+    private final String name;
+    private final Type returnType;
+    private final List<Value> parameters = new ArrayList<>();
+    private final List<Pointee> pointees = new ArrayList<>();
+    private final List<Block> blocks = new ArrayList<>();
+    private final Map<Op<Value>, Value> constants = new HashMap<>();
+    private int valueCount;
+
+    /** A function with no parameter yet and an empty entry block. */
+    public Function(String name, Type returnType) {
+        this.name = name;
+        this.returnType = returnType;
+        addBlock("entry");
+    }
+
+    /** A function with this one's name and parameters, and an empty entry block. */
+    public Function withSameParameters(Type resultType) {
+        Function copy = new Function(name, resultType);
+        for (Value parameter : parameters) {
+            copy.addParameter(parameter.type(), pointee(parameter)).named(parameter.name());
+        }
+        return copy;
+    }
+
+    public String name() {
+        return name;
+    }
+
+    public Type returnType() {
+        return returnType;
+    }
+
+    public List<Value> parameters() {
+        return Collections.unmodifiableList(parameters);
+    }
+
+    /** What the given value is known to point to the start of. */
+    public Pointee pointee(Value pointer) {
+        return pointer.op() instanceof Op.Parameter(_, int index)
+                ? pointees.get(index)
+                : new Pointee.Unknown();
+    }
+
+    /** The first block, which has no phi and no predecessor. */
+    public Block entry() {
+        return blocks.getFirst();
+    }
+
+    /** The blocks in the order of their creation. */
+    public List<Block> blocks() {
+        return Collections.unmodifiableList(blocks);
+    }
+
+    public int valueCount() {
+        return valueCount;
+    }
+
+    public Value addParameter(Type type) {
+        return addParameter(type, new Pointee.Unknown());
+    }
+
+    public Value addParameter(Type type, Pointee pointee) {
+        Value parameter = newValue(new Op.Parameter<>(type, parameters.size()), null, 0);
+        parameters.add(parameter);
+        pointees.add(pointee);
+        return parameter;
+    }
+
+    public Block addBlock(String label) {
+        Block block = new Block(blocks.size(), label);
+        blocks.add(block);
+        return block;
+    }
+
+    Value intern(Op.Constant<Value> constant) {
+        return constants.computeIfAbsent(constant, op -> newValue(op, null, 0));
+    }
+
+    Value newValue(Op<Value> op, @Nullable Block block, int line) {
+        return new Value(valueCount++, op, block, line);
+    }
+}

@@ -1,0 +1,111 @@
+package dev.lanewise.core.ir;
+
+import dev.lanewise.core.ir.Op.*;
+import dev.lanewise.core.ir.Type.Wide;
+import java.util.List;
+import java.util.function.Function;
+import java.util.function.UnaryOperator;
+import org.jspecify.annotations.Nullable;
+
+/** Lists and replaces the operands of each operation. */
+final class Operands {
+    private Operands() {}
+
+    static <V extends Node<V>> List<V> of(Op<V> op) {
+        return switch (op) {
+            case Leaf<V> _, VScale<V> _, StepVector<V> _ -> List.of();
+            case Unary(_, var a) -> List.of(a);
+            case Binary(_, var a, var b, _) -> List.of(a, b);
+            case Fma(var a, var b, var c) -> List.of(a, b, c);
+            case Compare(_, var a, var b) -> List.of(a, b);
+            case Select(var c, var a, var b) -> List.of(c, a, b);
+            case Cast(_, var a, _) -> List.of(a);
+            case Offset(var base, var index, _, _) -> List.of(base, index);
+            case Splat(var a, _) -> List.of(a);
+            case ActiveLanes(var count, _) -> List.of(count);
+            case ExtractLane(var a, _) -> List.of(a);
+            case InsertLane(var a, var b, _) -> List.of(a, b);
+            case Slice(var a, _, _) -> List.of(a);
+            case Concat(var a, var b) -> List.of(a, b);
+            case Reverse(var a) -> List.of(a);
+            case Splice(var a, var b) -> List.of(a, b);
+            case Unzip(var sources, _) -> sources;
+            case Zip(var fields, _) -> fields;
+            case Reduce(_, var a) -> List.of(a);
+            case OrderedSum(var start, var a) -> List.of(start, a);
+            case DotProduct(var sum, var a, _, var b, _) -> List.of(sum, a, b);
+            case AnyLane(var mask) -> List.of(mask);
+            case FirstLane(var mask) -> List.of(mask);
+            case Load(_, var at, var mask) -> mask == null ? List.of(at) : List.of(at, mask);
+            case Store(var at, var data, var mask) ->
+                    mask == null ? List.of(at, data) : List.of(at, data, mask);
+            case Gather(_, var base, var at, var mask) ->
+                    mask == null ? List.of(base, at) : List.of(base, at, mask);
+            case Scatter(var base, var at, var data, var mask) ->
+                    mask == null ? List.of(base, at, data) : List.of(base, at, data, mask);
+        };
+    }
+
+    static <V extends Node<V>, W extends Node<W>> Op<W> map(
+            Op<V> op, Function<V, W> f, UnaryOperator<Lanes> lanes) {
+        return switch (op) {
+            case Constant(var type, var bits) -> new Constant<>(resize(type, lanes), bits);
+            case Parameter(var type, var index) -> new Parameter<>(resize(type, lanes), index);
+            case Phi(var type, var index) -> new Phi<>(resize(type, lanes), index);
+            case Unary(var kind, var a) -> new Unary<>(kind, f.apply(a));
+            case Binary(var kind, var a, var b, var flags) ->
+                    new Binary<>(kind, f.apply(a), f.apply(b), flags);
+            case Fma(var a, var b, var c) -> new Fma<>(f.apply(a), f.apply(b), f.apply(c));
+            case Compare(var relation, var a, var b) ->
+                    new Compare<>(relation, f.apply(a), f.apply(b));
+            case Select(var c, var a, var b) -> new Select<>(f.apply(c), f.apply(a), f.apply(b));
+            case Cast(var kind, var a, var to) -> new Cast<>(kind, f.apply(a), resize(to, lanes));
+            case Offset(var base, var index, var scale, var flags) ->
+                    new Offset<>(f.apply(base), f.apply(index), scale, flags);
+            case VScale() -> new VScale<>();
+            case Splat(var a, var type) ->
+                    new Splat<>(f.apply(a), type.withLanes(lanes.apply(type.lanes())));
+            case StepVector(var type) ->
+                    new StepVector<>(type.withLanes(lanes.apply(type.lanes())));
+            case ActiveLanes(var count, var type) ->
+                    new ActiveLanes<>(f.apply(count), type.withLanes(lanes.apply(type.lanes())));
+            case ExtractLane(var a, var lane) -> new ExtractLane<>(f.apply(a), lane);
+            case InsertLane(var a, var b, var lane) ->
+                    new InsertLane<>(f.apply(a), f.apply(b), lane);
+            case Slice(var a, var index, var size) ->
+                    new Slice<>(f.apply(a), index, lanes.apply(size));
+            case Concat(var a, var b) -> new Concat<>(f.apply(a), f.apply(b));
+            case Reverse(var a) -> new Reverse<>(f.apply(a));
+            case Splice(var a, var b) -> new Splice<>(f.apply(a), f.apply(b));
+            case Unzip(var sources, var field) ->
+                    new Unzip<>(sources.stream().map(f).toList(), field);
+            case Zip(var fields, var part) -> new Zip<>(fields.stream().map(f).toList(), part);
+            case Reduce(var kind, var a) -> new Reduce<>(kind, f.apply(a));
+            case OrderedSum(var start, var a) -> new OrderedSum<>(f.apply(start), f.apply(a));
+            case DotProduct(var sum, var a, var aSigned, var b, var bSigned) ->
+                    new DotProduct<>(f.apply(sum), f.apply(a), aSigned, f.apply(b), bSigned);
+            case AnyLane(var mask) -> new AnyLane<>(f.apply(mask));
+            case FirstLane(var mask) -> new FirstLane<>(f.apply(mask));
+            case Load(var type, var at, var mask) ->
+                    new Load<>(resize(type, lanes), f.apply(at), optional(mask, f));
+            case Store(var at, var data, var mask) ->
+                    new Store<>(f.apply(at), f.apply(data), optional(mask, f));
+            case Gather(var type, var base, var at, var mask) ->
+                    new Gather<>(
+                            type.withLanes(lanes.apply(type.lanes())),
+                            f.apply(base),
+                            f.apply(at),
+                            optional(mask, f));
+            case Scatter(var base, var at, var data, var mask) ->
+                    new Scatter<>(f.apply(base), f.apply(at), f.apply(data), optional(mask, f));
+        };
+    }
+
+    private static Type resize(Type type, UnaryOperator<Lanes> lanes) {
+        return type instanceof Wide wide ? wide.withLanes(lanes.apply(wide.lanes())) : type;
+    }
+
+    private static <V, W> @Nullable W optional(@Nullable V mask, Function<V, W> f) {
+        return mask == null ? null : f.apply(mask);
+    }
+}

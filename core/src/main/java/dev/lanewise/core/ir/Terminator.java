@@ -1,0 +1,37 @@
+package dev.lanewise.core.ir;
+
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** How a block ends. */
+public sealed interface Terminator {
+    record Jump(Edge edge) implements Terminator {}
+
+    /** The two edges lead to different blocks. */
+    record Branch(Value condition, Edge ifTrue, Edge ifFalse) implements Terminator {}
+
+    record Return(@Nullable Value result) implements Terminator {}
+
+    record Unreachable() implements Terminator {}
+
+    default List<Edge> edges() {
+        return switch (this) {
+            case Jump(var edge) -> List.of(edge);
+            case Branch(_, var ifTrue, var ifFalse) -> List.of(ifTrue, ifFalse);
+            case Return _, Unreachable _ -> List.of();
+        };
+    }
+
+    /** Every value that the terminator reads, its edges' arguments included. */
+    default List<Value> operands() {
+        List<Value> operands = new ArrayList<>();
+        if (this instanceof Branch branch) {
+            operands.add(branch.condition());
+        } else if (this instanceof Return(var result) && result != null) {
+            operands.add(result);
+        }
+        edges().forEach(edge -> operands.addAll(edge.arguments()));
+        return operands;
+    }
+}

@@ -1,0 +1,23 @@
+package dev.lanewise.transforms;
+
+import dev.lanewise.core.ir.Function;
+
+/**
+ * Vector code that advances a Java loop by some number of whole iterations, perhaps none.
+ *
+ * @param function has the parameters and the result of the scalar function
+ * @param gate has the same parameters and says, as an {@code i1}, whether a call would pay. It is
+ *     one block of scalar integer arithmetic, compares, selects and casts that cannot trap and that
+ *     uses no pointer, so a call site can run it as bytecode
+ * @param speedup the predicted speed of the main loop, as a multiple of the JIT compiler's code
+ */
+public record Kernel(
+        Function function, Function gate, Progress progress, Choice choice, double speedup) {
+    /**
+     * How a call site tells that a kernel stopped only to let the JVM reach a safepoint.
+     *
+     * @param stateIndex an {@code int} or {@code long} of the state that changes in each iteration
+     * @param repeatFrom the absolute change in it from which the site calls again
+     */
+    public record Progress(int stateIndex, long repeatFrom) {}
+}
