@@ -1,0 +1,65 @@
+package dev.lanewise.core.opt;
+
+import dev.lanewise.core.ir.Block;
+import dev.lanewise.core.ir.Function;
+import dev.lanewise.core.ir.Op;
+import dev.lanewise.core.ir.Rewriter;
+import dev.lanewise.core.ir.Terminator;
+import dev.lanewise.core.ir.Value;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import org.jspecify.annotations.Nullable;
+
+/** Removes the values, phis included, on which no effect, branch or result depends. */
+public final class DeadCode extends Rewriter {
+    private final boolean[] live;
+    private final Deque<Value> pending = new ArrayDeque<>();
+
+    private DeadCode(Function function) {
+        super(function);
+        live = new boolean[function.valueCount()];
+        function.blocks().stream().filter(Block::isTerminated).forEach(this::markRoots);
+        while (!pending.isEmpty()) {
+            Value value = pending.pop();
+            Block block = value.block();
+            if (block != null && value.op() instanceof Op.Phi<Value>) {
+                block.predecessors().forEach(from -> mark(from.argumentFor(value)));
+            }
+            value.op().operands().forEach(this::mark);
+        }
+    }
+
+    public static Function remove(Function function) {
+        return new DeadCode(function).run();
+    }
+
+    private void markRoots(Block block) {
+        for (Value value : block.body()) {
+            if (value.op().hasSideEffect()) {
+                mark(value);
+            }
+        }
+        if (block.terminator() instanceof Terminator.Branch branch) {
+            mark(branch.condition());
+        } else if (block.terminator() instanceof Terminator.Return(var result) && result != null) {
+            mark(result);
+        }
+    }
+
+    private void mark(Value value) {
+        if (!live[value.id()]) {
+            live[value.id()] = true;
+            pending.push(value);
+        }
+    }
+
+    @Override
+    protected boolean keepsPhi(Value phi) {
+        return live[phi.id()];
+    }
+
+    @Override
+    protected @Nullable Value rewrite(Value value) {
+        return live[value.id()] ? super.rewrite(value) : null;
+    }
+}
