@@ -26,4 +26,20 @@
       <version>8.5.19</version>
     </dependency>
   </dependencies>
+
+  <build>
+    <plugins>
+      <!-- Shares dev.lanewise.testing with the tests of other modules. -->
+      <plugin>
+        <artifactId>maven-jar-plugin</artifactId>
+        <executions>
+          <execution>
+            <goals>
+              <goal>test-jar</goal>
+            </goals>
+          </execution>
+        </executions>
+      </plugin>
+    </plugins>
+  </build>
 </project>
