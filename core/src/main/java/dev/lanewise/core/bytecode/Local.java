@@ -10,4 +10,8 @@ public record Local(int slot, String descriptor) {
     public boolean isWide() {
         return descriptor.equals("J") || descriptor.equals("D");
     }
+
+    public boolean isReference() {
+        return descriptor.length() > 1;
+    }
 }

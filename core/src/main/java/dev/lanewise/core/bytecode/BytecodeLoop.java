@@ -1,0 +1,97 @@
+package dev.lanewise.core.bytecode;
+
+import dev.lanewise.core.Outcome;
+import java.util.ArrayList;
+import java.util.List;
+import org.objectweb.asm.tree.AbstractInsnNode;
+
+/** A loop of a method, as {@link LoopFinder} found it. {@link LoopReader} translates it. */
+public final class BytecodeLoop {
+    final MethodCode code;
+    final Cycle cycle;
+    private final int ordinal;
+    private final int depth;
+    private final Outcome<LoopInterface> locals;
+
+    BytecodeLoop(
+            MethodCode code, Cycle cycle, int ordinal, int depth, Outcome<LoopInterface> locals) {
+        this.code = code;
+        this.cycle = cycle;
+        this.ordinal = ordinal;
+        this.depth = depth;
+        this.locals = locals;
+    }
+
+    /** The number of the method's loops whose headers come earlier in its code. */
+    public int ordinal() {
+        return ordinal;
+    }
+
+    /** The instruction that starts each iteration. Its labels and its frame lie just before it. */
+    public AbstractInsnNode header() {
+        return cycle.header().first().node();
+    }
+
+    /** The header's source line, or 0 if unknown. */
+    public int line() {
+        return cycle.header().first().line();
+    }
+
+    /** 1 for an outermost loop. */
+    public int depth() {
+        return depth;
+    }
+
+    public boolean isInnermost() {
+        for (CodeBlock block : cycle.body()) {
+            if (block != cycle.header() && Cycle.isHeader(block)) {
+                return false;
+            }
+        }
+        return true;
+    }
+
+    /** Whether an iteration, inner loops included, may load or store a primitive array element. */
+    public boolean touchesPrimitiveArrays() {
+        for (Instruction instruction : cycle.instructions()) {
+            if (instruction.accessesPrimitiveArray()) {
+                return true;
+            }
+        }
+        return false;
+    }
+
+    /** The jumps and switches outside the loop that have the header as a target. */
+    public List<AbstractInsnNode> entryJumps() {
+        List<AbstractInsnNode> jumps = new ArrayList<>();
+        for (CodeBlock from : cycle.header().predecessors) {
+            AbstractInsnNode last = from.last().node();
+            List<CodeBlock> targets = from.successors.subList(0, Instruction.targetsOf(last).size());
+            if (!cycle.body().contains(from)
+                    && targets.contains(cycle.header())
+                    && !jumps.contains(last)) {
+                jumps.add(last);
+            }
+        }
+        return jumps;
+    }
+
+    /**
+     * Whether the method's start, or code outside the loop, runs on into the header. Where the test
+     * is laid out at the bottom, it is the loop's own body that does.
+     */
+    public boolean isEnteredByFallThrough() {
+        CodeBlock header = cycle.header();
+        for (CodeBlock from : header.predecessors) {
+            if (from.last().position() + 1 == header.start && from.last().fallsThrough()) {
+                return !cycle.body().contains(from);
+            }
+        }
+        return header.start == 0;
+    }
+
+    /** What a call in front of the loop would pass and take back, or why there can be none. */
+    public Outcome<LoopInterface> locals() {
+        return locals;
+    }
+}

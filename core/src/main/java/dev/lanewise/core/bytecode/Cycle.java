@@ -1,0 +1,78 @@
+package dev.lanewise.core.bytecode;
+
+import dev.lanewise.core.analysis.Graphs;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+
+/**
+ * The blocks of one loop.
+ *
+ * @param body the blocks from which the header is reached again, handlers among them
+ * @param iteration in reverse postorder, the blocks on the paths from the header back to it that
+ *     catch no exception: all that a kernel stands in for. Empty if there is no such path
+ */
+record Cycle(CodeBlock header, Set<CodeBlock> body, List<CodeBlock> iteration) {
+    /** Whether a jump or a fall-through comes back to this block. */
+    static boolean isHeader(CodeBlock block) {
+        for (CodeBlock from : block.predecessors) {
+            if (from.rank >= block.rank && from.successors.contains(block)) {
+                return true;
+            }
+        }
+        return false;
+    }
+
+    static Cycle at(CodeBlock header) {
+        List<CodeBlock> start = List.of(header);
+        Set<CodeBlock> body =
+                new HashSet<>(Graphs.postorder(start, block -> before(block, header, true)));
+        List<CodeBlock> latches = before(header, header, false);
+        Set<CodeBlock> returning =
+                new HashSet<>(Graphs.postorder(latches, block -> before(block, header, false)));
+        List<CodeBlock> iteration =
+                returning.contains(header)
+                        ? Graphs.reversePostorder(header, block -> after(block, returning))
+                        : List.of();
+        return new Cycle(header, body, iteration);
+    }
+
+    /** A block's predecessors, but none that comes before the header. */
+    private static List<CodeBlock> before(CodeBlock block, CodeBlock header, boolean throwing) {
+        List<CodeBlock> found = new ArrayList<>();
+        for (CodeBlock from : block.predecessors) {
+            if (from.rank >= header.rank && (throwing || from.successors.contains(block))) {
+                found.add(from);
+            }
+        }
+        return found;
+    }
+
+    private static List<CodeBlock> after(CodeBlock block, Set<CodeBlock> among) {
+        List<CodeBlock> found = new ArrayList<>(block.successors);
+        found.retainAll(among);
+        return found;
+    }
+
+    /** Whether every way in is a jump or a fall-through to the header. */
+    boolean hasOneEntrance() {
+        for (CodeBlock block : body) {
+            for (CodeBlock from : block.predecessors) {
+                if (!body.contains(from) && (block != header || from.handlers.contains(header))) {
+                    return false;
+                }
+            }
+        }
+        return true;
+    }
+
+    /** The instructions of {@link #iteration}. */
+    List<Instruction> instructions() {
+        List<Instruction> all = new ArrayList<>();
+        for (CodeBlock block : iteration) {
+            all.addAll(block.instructions);
+        }
+        return all;
+    }
+}
