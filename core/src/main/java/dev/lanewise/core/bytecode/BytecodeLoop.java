@@ -66,7 +66,8 @@ public final class BytecodeLoop {
         List<AbstractInsnNode> jumps = new ArrayList<>();
         for (CodeBlock from : cycle.header().predecessors) {
             AbstractInsnNode last = from.last().node();
-            List<CodeBlock> targets = from.successors.subList(0, Instruction.targetsOf(last).size());
+            List<CodeBlock> targets =
+                    from.successors.subList(0, Instruction.targetsOf(last).size());
             if (!cycle.body().contains(from)
                     && targets.contains(cycle.header())
                     && !jumps.contains(last)) {

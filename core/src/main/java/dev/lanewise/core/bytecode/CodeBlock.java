@@ -10,7 +10,9 @@ final class CodeBlock {
 
     final List<Instruction> instructions;
 
-    /** A jump's target, then the next block if it is reached; a switch's default, then its cases. */
+    /**
+     * A jump's target, then the next block if it is reached; a switch's default, then its cases.
+     */
     final List<CodeBlock> successors = new ArrayList<>(2);
 
     final List<CodeBlock> handlers = new ArrayList<>(0);

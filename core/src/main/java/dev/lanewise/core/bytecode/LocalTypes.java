@@ -74,7 +74,9 @@ final class LocalTypes {
         return slots;
     }
 
-    /** ASM gives a class as its name, an object under construction as a label, the rest as codes. */
+    /**
+     * ASM gives a class as its name, an object under construction as a label, the rest as codes.
+     */
     private static Optional<String> descriptorOf(Object type) {
         return switch (type) {
             case String name -> Optional.of(name.startsWith("[") ? erase(name) : OBJECT);

@@ -128,7 +128,9 @@ public final class LoopFinder {
             if (slot >= descriptors.size() || descriptors.get(slot).isEmpty()) {
                 String object = code.describe(slot, header.start);
                 return refuse(
-                        header, Kind.SHAPE, "the loop uses " + object + " before it is constructed");
+                        header,
+                        Kind.SHAPE,
+                        "the loop uses " + object + " before it is constructed");
             }
             Local local = new Local(slot, descriptors.get(slot).orElseThrow());
             if (written.get(slot) && local.isReference()) {

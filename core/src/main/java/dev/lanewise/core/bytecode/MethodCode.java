@@ -43,7 +43,11 @@ final class MethodCode {
         if (method.localVariables != null) {
             for (LocalVariableNode local : method.localVariables) {
                 scopes.add(
-                        new Scope(local.index, position(local.start), position(local.end), local.name));
+                        new Scope(
+                                local.index,
+                                position(local.start),
+                                position(local.end),
+                                local.name));
             }
         }
     }

@@ -24,7 +24,7 @@ final class TypeInference {
     /** The most that instructions times slots may come to, since a type is kept for each. */
     static final long MAX_SLOTS = 1 << 23;
 
-    private static final BasicValue NULL = new BasicValue(BasicInterpreter.NULL_TYPE);
+    private static final BasicValue ALWAYS_NULL = new BasicValue(BasicInterpreter.NULL_TYPE);
 
     /** Starts the made-up class name of an object whose constructor has not run. */
     private static final String UNCONSTRUCTED = "new ";
@@ -93,7 +93,7 @@ final class TypeInference {
         @Override
         public BasicValue newOperation(AbstractInsnNode node) throws AnalyzerException {
             return switch (node.getOpcode()) {
-                case Opcodes.ACONST_NULL -> NULL;
+                case Opcodes.ACONST_NULL -> ALWAYS_NULL;
                 case Opcodes.NEW -> unconstructed(method.instructions.indexOf(node));
                 default -> super.newOperation(node);
             };
@@ -102,8 +102,8 @@ final class TypeInference {
         @Override
         public @Nullable BasicValue binaryOperation(
                 AbstractInsnNode node, BasicValue left, BasicValue right) throws AnalyzerException {
-            if (node.getOpcode() == Opcodes.AALOAD && left.equals(NULL)) {
-                return NULL;
+            if (node.getOpcode() == Opcodes.AALOAD && left.equals(ALWAYS_NULL)) {
+                return ALWAYS_NULL;
             }
             if (node.getOpcode() == Opcodes.AALOAD && left.getType().getSort() == Type.ARRAY) {
                 return newValue(Type.getType(left.getType().getDescriptor().substring(1)));
@@ -119,7 +119,9 @@ final class TypeInference {
             if (!a.isReference() || !b.isReference() || isUnconstructed(a) || isUnconstructed(b)) {
                 return BasicValue.UNINITIALIZED_VALUE;
             }
-            return a.equals(NULL) ? b : b.equals(NULL) ? a : BasicValue.REFERENCE_VALUE;
+            return a.equals(ALWAYS_NULL)
+                    ? b
+                    : b.equals(ALWAYS_NULL) ? a : BasicValue.REFERENCE_VALUE;
         }
     }
 
