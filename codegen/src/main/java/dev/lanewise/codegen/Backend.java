@@ -1,0 +1,24 @@
+package dev.lanewise.codegen;
+
+import dev.lanewise.codegen.machine.Row;
+import dev.lanewise.codegen.target.Target;
+import dev.lanewise.core.Outcome;
+import dev.lanewise.core.ir.Function;
+import dev.lanewise.core.target.TargetTransformInfo;
+
+/** Compiles functions for one target. It is immutable and thread-safe. */
+public interface Backend {
+    static <R extends Row> Backend of(Target<R> target) {
+        return new Pipeline<>(target);
+    }
+
+    TargetTransformInfo tti();
+
+    /**
+     * Compiles a function with scalar parameters and result, and reducible control flow, for the C
+     * calling convention. It is refused if its frame could exceed 4 KB.
+     *
+     * @param verify whether to check the legalized IR and the register allocation
+     */
+    Outcome<MachineCode> compile(Function function, boolean verify);
+}

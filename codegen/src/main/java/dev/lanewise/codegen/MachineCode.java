@@ -1,0 +1,72 @@
+package dev.lanewise.codegen;
+
+import dev.lanewise.codegen.machine.Listing;
+import dev.lanewise.codegen.machine.Row;
+import dev.lanewise.codegen.target.Assembler;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.HexFormat;
+import java.util.List;
+import java.util.function.Supplier;
+
+/**
+ * A compiled function: position-independent code with its entry at offset 0, then its constants. It
+ * must be placed at a multiple of {@link #ALIGNMENT}.
+ */
+public final class MachineCode {
+    public static final int ALIGNMENT = 64;
+
+    private static final int BYTES_PER_LINE = 16;
+
+    private final byte[] bytes;
+    private final Supplier<String> assembly;
+
+    <R extends Row> MachineCode(Listing<R> listing, Assembler<R> assembler) {
+        byte[] code = assembler.encode(listing);
+        byte[] pool = listing.pool().bytes();
+        int poolStart = listing.pool().start(code.length);
+        bytes = Arrays.copyOf(code, poolStart + pool.length);
+        System.arraycopy(pool, 0, bytes, poolStart, pool.length);
+        assembly = () -> print(listing, assembler);
+    }
+
+    public byte[] bytes() {
+        return bytes.clone();
+    }
+
+    /** Text that {@code llvm-mc} assembles. It is made on each call. */
+    public String assembly() {
+        return assembly.get();
+    }
+
+    private static <R extends Row> String print(Listing<R> listing, Assembler<R> assembler) {
+        List<String> lines = new ArrayList<>();
+        assembler.directives().forEach(directive -> lines.add("\t" + directive));
+        lines.add("\t.text");
+        lines.add("\t.globl \"" + listing.symbol() + "\"");
+        lines.add(align(ALIGNMENT));
+        lines.add("\"" + listing.symbol() + "\":");
+        for (Listing.Section<R> section : listing.sections()) {
+            if (section.aligned()) {
+                lines.add(align(assembler.loopAlignment()));
+            }
+            lines.add(listing.nameOf(section.label()) + ":");
+            section.instructions().forEach(i -> lines.add("\t" + assembler.print(i, listing)));
+        }
+        byte[] pool = listing.pool().bytes();
+        if (pool.length > 0) {
+            lines.add(align(listing.pool().alignment()) + ", 0");
+            lines.add(listing.poolName() + ":");
+        }
+        HexFormat hex = HexFormat.ofDelimiter(", ").withPrefix("0x");
+        for (int at = 0; at < pool.length; at += BYTES_PER_LINE) {
+            int end = Math.min(at + BYTES_PER_LINE, pool.length);
+            lines.add("\t.byte " + hex.formatHex(pool, at, end));
+        }
+        return String.join("\n", lines) + "\n";
+    }
+
+    private static String align(int bytes) {
+        return "\t.p2align " + Integer.numberOfTrailingZeros(bytes);
+    }
+}

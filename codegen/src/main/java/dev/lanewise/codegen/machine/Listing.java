@@ -1,0 +1,42 @@
+package dev.lanewise.codegen.machine;
+
+import dev.lanewise.codegen.machine.Operand.Label;
+import java.util.List;
+
+/**
+ * A finished function, ready to encode: every register is physical, the blocks are in their final
+ * order, and the prologue, epilogues and jumps are in place.
+ */
+public record Listing<R extends Row>(
+        String name, List<Section<R>> sections, Frame frame, ConstantPool pool) {
+    /**
+     * The instructions from one label to the next.
+     *
+     * @param aligned whether this is the top of an innermost loop, to be padded with no-ops
+     */
+    public record Section<R extends Row>(
+            Label label, boolean aligned, List<Instruction<R>> instructions) {}
+
+    /** A label as assembly text spells it. */
+    public String nameOf(Label label) {
+        return localName(Integer.toString(label.id()));
+    }
+
+    /** The address of a constant as assembly text spells it. */
+    public String nameOf(Operand.PoolConstant constant) {
+        return poolName() + "+" + pool.offsetOf(constant);
+    }
+
+    public String poolName() {
+        return localName("pool");
+    }
+
+    /** The function's name, with an underscore for each character that a symbol cannot hold. */
+    public String symbol() {
+        return name.replaceAll("^(?![A-Za-z_])|[^\\w.]", "_");
+    }
+
+    private String localName(String suffix) {
+        return ".L" + symbol() + "_" + suffix;
+    }
+}

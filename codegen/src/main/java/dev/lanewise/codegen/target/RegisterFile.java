@@ -1,0 +1,33 @@
+package dev.lanewise.codegen.target;
+
+import dev.lanewise.codegen.machine.Register.Physical;
+import dev.lanewise.core.target.RegisterClass;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+
+/**
+ * A target's registers and its C calling convention. Parameters that find no register take eight
+ * bytes of stack each, in order.
+ *
+ * @param allocatable the registers of all classes, the most preferred first; the allocator itself
+ *     puts off the callee-saved ones
+ * @param arguments the registers that carry parameters, in order within each class
+ * @param results the register of each class that carries a result
+ */
+public record RegisterFile(
+        List<Physical> allocatable,
+        List<Physical> calleeSaved,
+        List<Physical> arguments,
+        List<Physical> results) {
+    public static List<Physical> numbered(RegisterClass registerClass, int... numbers) {
+        return Arrays.stream(numbers).mapToObj(n -> new Physical(registerClass, n)).toList();
+    }
+
+    /** Those of the registers that are in one class. */
+    public static List<Physical> only(RegisterClass registerClass, List<Physical> registers) {
+        List<Physical> found = new ArrayList<>(registers);
+        found.removeIf(register -> register.registerClass() != registerClass);
+        return found;
+    }
+}
