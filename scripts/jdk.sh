@@ -1,0 +1,43 @@
+# shellcheck shell=sh
+# Sourced by the other scripts, which set $root to the checkout. Exports JAVA_HOME for a JDK 25 or
+# newer, and defines `fail` and `maven`.
+
+fail() {
+  echo "lanewise: $*" >&2
+  exit 1
+}
+
+is_recent_jdk() {
+  [ -x "$1/bin/javac" ] && [ -r "$1/release" ] || return 1
+  feature=$(sed -n 's/^JAVA_VERSION="\([0-9]*\).*/\1/p' "$1/release")
+  [ "${feature:-0}" -ge 25 ]
+}
+
+find_jdk() {
+  on_path=$(command -v java) && on_path=$(readlink -f "$on_path")
+  for home in "${JAVA_HOME:-}" "${on_path%/bin/java}" /usr/lib/jvm/* /opt/java/* \
+    "${HOME:-}"/.sdkman/candidates/java/* "${HOME:-}"/.jdks/* \
+    /Library/Java/JavaVirtualMachines/*/Contents/Home; do
+    if is_recent_jdk "$home"; then
+      echo "$home"
+      return
+    fi
+  done
+  return 1
+}
+
+maven() {
+  command -v mvn >/dev/null || fail "building needs Apache Maven, and mvn is not on the PATH."
+  # shellcheck disable=SC2154 # The caller sets $root.
+  (cd "$root" && MAVEN_OPTS="--sun-misc-unsafe-memory-access=allow ${MAVEN_OPTS:-}" mvn -B "$@")
+}
+
+if [ -n "${LANEWISE_JDK:-}" ]; then
+  is_recent_jdk "$LANEWISE_JDK" || fail "LANEWISE_JDK is $LANEWISE_JDK, which is not a JDK 25 or newer."
+  JAVA_HOME=$LANEWISE_JDK
+else
+  JAVA_HOME=$(find_jdk) || fail "no JDK 25 or newer was found: install one, or point JAVA_HOME at it."
+fi
+# Maven runs in another directory.
+JAVA_HOME=$(CDPATH='' cd -- "$JAVA_HOME" && pwd)
+export JAVA_HOME
