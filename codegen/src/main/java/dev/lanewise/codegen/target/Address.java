@@ -9,4 +9,8 @@ import org.jspecify.annotations.Nullable;
  * @param index an {@code i64}; without one, the scale is 1
  */
 public record Address(
-        Value base, @Nullable Value index, int scale, long displacement, long scalableDisplacement) {}
+        Value base,
+        @Nullable Value index,
+        int scale,
+        long displacement,
+        long scalableDisplacement) {}
