@@ -1,0 +1,169 @@
+package dev.lanewise.core.bytecode;
+
+import dev.lanewise.core.Refusal.Kind;
+import dev.lanewise.core.bytecode.Operand.Reference;
+import dev.lanewise.core.ir.BinaryOp;
+import dev.lanewise.core.ir.Function;
+import dev.lanewise.core.ir.Op;
+import dev.lanewise.core.ir.Pointee;
+import dev.lanewise.core.ir.Type.Scalar;
+import dev.lanewise.core.ir.Value;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+
+/** What the call site fetches ahead of a loop, and the parameters through which it arrives. */
+final class Invariants {
+    private final Function function;
+    private final List<Argument> arguments = new ArrayList<>();
+    private final Map<Argument, Value> parameters = new LinkedHashMap<>();
+
+    /** The references that the loop reads from fields and arrays, which may throw. */
+    private final Map<Source, Reference> loaded = new LinkedHashMap<>();
+
+    /** The sources that are fetched on the way to some argument. */
+    private final Set<Source> fetched = new HashSet<>();
+
+    Invariants(Function function) {
+        this.function = function;
+    }
+
+    /** The type in which the JVM computes with a primitive. */
+    static Scalar typeOf(String descriptor) {
+        return switch (descriptor) {
+            case "J" -> Scalar.I64;
+            case "F" -> Scalar.F32;
+            case "D" -> Scalar.F64;
+            default -> Scalar.I32;
+        };
+    }
+
+    /** Reads a local or a field. The name may be empty only for a primitive. */
+    Operand read(Source source, String name) {
+        if (source.descriptor().length() == 1) {
+            Argument argument = new Argument.Primitive(source);
+            markFetched(source);
+            return new Operand.Primitive(
+                    parameter(argument, typeOf(source.descriptor()), new Pointee.Unknown(), name));
+        }
+        Reference reference = new Reference(source, name);
+        if (!(source instanceof Source.Variable)) {
+            loaded.putIfAbsent(source, reference);
+        }
+        return reference;
+    }
+
+    /** Reads an element of an array of references. */
+    Operand row(Reference array, Value index) throws Untranslatable {
+        Value base = index;
+        int offset = 0;
+        while (base.op() instanceof Op.Binary(var op, var left, var right, _)) {
+            if ((op == BinaryOp.ADD || op == BinaryOp.SUB) && right.isConstant()) {
+                offset += op == BinaryOp.ADD ? intOf(right) : -intOf(right);
+                base = left;
+            } else if (op == BinaryOp.ADD && left.isConstant()) {
+                offset += intOf(left);
+                base = right;
+            } else {
+                break;
+            }
+        }
+        Source start = indexSource(array, base);
+        String descriptor =
+                array.isArray() ? array.source().descriptor().substring(1) : LocalTypes.OBJECT;
+        String subscript =
+                (base.isConstant() ? String.valueOf(intOf(base)) : base.name())
+                        + (offset == 0
+                                ? ""
+                                : (offset < 0 ? " - " : " + ") + Math.abs((long) offset));
+        return read(
+                new Source.Element(array.source(), start, offset, descriptor),
+                array.name() + "[" + subscript + "]");
+    }
+
+    private Source indexSource(Reference array, Value index) throws Untranslatable {
+        if (index.isConstant()) {
+            return new Source.IntConstant(intOf(index));
+        }
+        if (index.op() instanceof Op.Parameter(_, int position)
+                && arguments.get(position) instanceof Argument.Primitive(var source)
+                && source.descriptor().equals("I")) {
+            return source;
+        }
+        throw new Untranslatable(
+                Kind.OBJECTS,
+                "the loop reads references from `"
+                        + array.name()
+                        + "` at an index that it computes;"
+                        + " if the index does not change, read the element before the loop");
+    }
+
+    private static int intOf(Value constant) {
+        return (int) constant.constant().orElseThrow();
+    }
+
+    Value length(Reference array) {
+        markFetched(array.source());
+        return parameter(
+                new Argument.Length(array.source()),
+                Scalar.I32,
+                new Pointee.Unknown(),
+                array.name() + ".length");
+    }
+
+    /** The address of a primitive array's first element. */
+    Value elements(Reference array) {
+        int length = function.parameters().indexOf(length(array));
+        Pointee pointee = new Pointee.JavaArray(array.source().descriptor().charAt(1), length);
+        return parameter(new Argument.Elements(array.source()), Scalar.PTR, pointee, array.name());
+    }
+
+    /** Makes the site fetch even the references that the loop ignores, since Java would. */
+    void fetchUnusedReferences() throws Untranslatable {
+        for (Reference reference : List.copyOf(loaded.values()).reversed()) {
+            if (fetched.contains(reference.source())) {
+                continue;
+            }
+            if (!reference.isArray()) {
+                throw new Untranslatable(
+                        Kind.OBJECTS,
+                        "the loop reads the object `"
+                                + reference.name()
+                                + "` but none of its fields; read it outside the loop");
+            }
+            length(reference);
+        }
+    }
+
+    Value stateBuffer() {
+        return parameter(new Argument.StateBuffer(), Scalar.PTR, new Pointee.Unknown(), "state");
+    }
+
+    List<Argument> arguments() {
+        return List.copyOf(arguments);
+    }
+
+    private Value parameter(Argument argument, Scalar type, Pointee pointee, String name) {
+        return parameters.computeIfAbsent(
+                argument,
+                _ -> {
+                    arguments.add(argument);
+                    return function.addParameter(type, pointee).named(name);
+                });
+    }
+
+    private void markFetched(Source source) {
+        Source link = source;
+        while (fetched.add(link)) {
+            link =
+                    switch (link) {
+                        case Source.InstanceField field -> field.holder();
+                        case Source.Element element -> element.array();
+                        case Source.Variable _, Source.StaticField _, Source.IntConstant _ -> link;
+                    };
+        }
+    }
+}

@@ -1,0 +1,76 @@
+package dev.lanewise.core.bytecode;
+
+import static org.objectweb.asm.Opcodes.*;
+
+import dev.lanewise.core.Refusal.Kind;
+import org.objectweb.asm.Type;
+import org.objectweb.asm.tree.AbstractInsnNode;
+import org.objectweb.asm.tree.FieldInsnNode;
+import org.objectweb.asm.tree.InvokeDynamicInsnNode;
+import org.objectweb.asm.tree.MethodInsnNode;
+import org.objectweb.asm.tree.TypeInsnNode;
+
+/** Says in the user's terms why an instruction has no translation. */
+final class Obstacles {
+    private Obstacles() {}
+
+    static Untranslatable of(AbstractInsnNode node) {
+        return switch (node) {
+            case MethodInsnNode call ->
+                    new Untranslatable(
+                            Kind.CALL,
+                            "the loop calls `" + simpleName(call.owner) + "." + call.name + "`");
+            case InvokeDynamicInsnNode call ->
+                    new Untranslatable(Kind.CALL, "the loop " + dynamicAction(call));
+            case FieldInsnNode field ->
+                    new Untranslatable(
+                            Kind.FIELD,
+                            "the loop assigns the field `"
+                                    + field.name
+                                    + "`; use a local in the loop and assign the field after it");
+            case TypeInsnNode type when type.getOpcode() != ANEWARRAY -> ofTypeInstruction(type);
+            default -> ofOpcode(node.getOpcode());
+        };
+    }
+
+    private static String dynamicAction(InvokeDynamicInsnNode call) {
+        return switch (call.bsm.getOwner()) {
+            case "java/lang/invoke/StringConcatFactory" -> "builds a string";
+            case "java/lang/invoke/LambdaMetafactory" -> "makes a lambda";
+            default -> "makes the dynamic call `" + call.name + "`";
+        };
+    }
+
+    private static Untranslatable ofTypeInstruction(TypeInsnNode node) {
+        String type = "`" + simpleName(node.desc) + "`";
+        return switch (node.getOpcode()) {
+            case NEW -> objects("allocates a " + type);
+            case CHECKCAST -> objects("casts to " + type + "; cast before the loop");
+            default -> objects("tests for the type " + type + "; test before the loop");
+        };
+    }
+
+    private static Untranslatable ofOpcode(int opcode) {
+        return switch (opcode) {
+            case NEWARRAY, ANEWARRAY, MULTIANEWARRAY ->
+                    objects("allocates an array; allocate it before the loop");
+            case MONITORENTER, MONITOREXIT -> objects("takes a lock; lock around the loop instead");
+            case AASTORE -> objects("stores references in an array");
+            case IF_ACMPEQ, IF_ACMPNE -> objects("compares references; compare before the loop");
+            case ACONST_NULL, LDC -> objects("uses a constant that is not a number");
+            case FREM, DREM ->
+                    new Untranslatable(
+                            Kind.OPERATION, "the floating-point `%` has no vector instruction");
+            default -> throw new IllegalArgumentException("opcode " + opcode + " cannot repeat");
+        };
+    }
+
+    static Untranslatable objects(String action) {
+        return new Untranslatable(Kind.OBJECTS, "the loop " + action);
+    }
+
+    private static String simpleName(String internalName) {
+        String name = Type.getObjectType(internalName).getClassName();
+        return name.substring(name.lastIndexOf('.') + 1);
+    }
+}

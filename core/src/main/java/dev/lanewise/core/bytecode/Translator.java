@@ -1,0 +1,170 @@
+package dev.lanewise.core.bytecode;
+
+import static org.objectweb.asm.Opcodes.*;
+
+import dev.lanewise.core.Refusal.Kind;
+import dev.lanewise.core.bytecode.Operand.Reference;
+import dev.lanewise.core.ir.BinaryOp;
+import dev.lanewise.core.ir.CastOp;
+import dev.lanewise.core.ir.Relation;
+import dev.lanewise.core.ir.Type.Scalar;
+import dev.lanewise.core.ir.Value;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import org.objectweb.asm.tree.AbstractInsnNode;
+import org.objectweb.asm.tree.FieldInsnNode;
+import org.objectweb.asm.tree.FieldNode;
+import org.objectweb.asm.tree.IincInsnNode;
+import org.objectweb.asm.tree.IntInsnNode;
+import org.objectweb.asm.tree.LdcInsnNode;
+import org.objectweb.asm.tree.MethodInsnNode;
+import org.objectweb.asm.tree.VarInsnNode;
+
+/** Translates the instructions that do not branch, each by its effect on a frame. */
+record Translator(MethodCode code, Iteration ir, Invariants invariants) {
+    /** The element types of the array loads, and of the stores, in the order of their opcodes. */
+    private static final List<Scalar> ELEMENTS =
+            List.of(
+                    Scalar.I32,
+                    Scalar.I64,
+                    Scalar.F32,
+                    Scalar.F64,
+                    Scalar.PTR,
+                    Scalar.I8,
+                    Scalar.I16,
+                    Scalar.I16);
+
+    void translate(Instruction instruction, FrameState frame) throws Untranslatable {
+        AbstractInsnNode node = instruction.node();
+        int opcode = node.getOpcode();
+        switch (opcode) {
+            case NOP -> {}
+            case ICONST_M1, ICONST_0, ICONST_1, ICONST_2, ICONST_3, ICONST_4, ICONST_5 ->
+                    frame.push(ir.constant(Scalar.I32, opcode - ICONST_0));
+            case LCONST_0, LCONST_1 -> frame.push(ir.i64(opcode - LCONST_0));
+            case FCONST_0, FCONST_1, FCONST_2 ->
+                    frame.push(ir.floatConstant(Scalar.F32, opcode - FCONST_0));
+            case DCONST_0, DCONST_1 -> frame.push(ir.floatConstant(Scalar.F64, opcode - DCONST_0));
+            case BIPUSH, SIPUSH ->
+                    frame.push(ir.constant(Scalar.I32, ((IntInsnNode) node).operand));
+            case LDC -> frame.push(constant((LdcInsnNode) node));
+            case ILOAD, LLOAD, FLOAD, DLOAD, ALOAD ->
+                    frame.push(frame.local(((VarInsnNode) node).var));
+            case ISTORE, LSTORE, FSTORE, DSTORE, ASTORE -> assign(instruction, frame.pop(), frame);
+            case IINC -> {
+                IincInsnNode step = (IincInsnNode) node;
+                Value next = ir.binary(BinaryOp.ADD, frame.primitive(step.var), step.incr);
+                assign(instruction, new Operand.Primitive(next), frame);
+            }
+            case POP, POP2 -> frame.popSlots(opcode - POP + 1);
+            case DUP, DUP_X1, DUP_X2 -> frame.duplicate(1, opcode - DUP);
+            case DUP2, DUP2_X1, DUP2_X2 -> frame.duplicate(2, opcode - DUP2);
+            case SWAP -> frame.stack().addAll(frame.popSlots(2).reversed());
+            case IALOAD, LALOAD, FALOAD, DALOAD, BALOAD, CALOAD, SALOAD -> {
+                Scalar type = ELEMENTS.get(opcode - IALOAD);
+                Value element = ir.load(type, address(type, frame));
+                frame.push(
+                        type.bits() < 32
+                                ? ir.resize(element, Scalar.I32, opcode != CALOAD)
+                                : element);
+            }
+            case IASTORE, LASTORE, FASTORE, DASTORE, BASTORE, CASTORE, SASTORE -> {
+                Scalar type = ELEMENTS.get(opcode - IASTORE);
+                Value data = frame.popValue();
+                ir.store(address(type, frame), ir.resize(data, type, true));
+            }
+            case AALOAD -> {
+                Value index = frame.popValue();
+                frame.push(invariants.row(frame.popReference(), index));
+            }
+            case ARRAYLENGTH -> frame.push(invariants.length(frame.popReference()));
+            case GETFIELD, GETSTATIC -> frame.push(field((FieldInsnNode) node, frame));
+            default -> {
+                Operation operation = operationOf(node);
+                if (operation == null) {
+                    throw Obstacles.of(node);
+                }
+                frame.push(operation.definition().apply(ir, frame.popValues(operation.arity())));
+            }
+        }
+    }
+
+    private static @Nullable Operation operationOf(AbstractInsnNode node) {
+        ThreeWay comparison = ThreeWay.of(node);
+        if (comparison != null) {
+            return Operation.of(comparison::result);
+        }
+        return node instanceof MethodInsnNode call
+                ? Intrinsics.of(call)
+                : Operators.of(node.getOpcode());
+    }
+
+    private Value constant(LdcInsnNode node) throws Untranslatable {
+        return switch (node.cst) {
+            case Integer value -> ir.constant(Scalar.I32, value);
+            case Long value -> ir.i64(value);
+            case Float value -> ir.constant(Scalar.F32, Float.floatToRawIntBits(value));
+            case Double value -> ir.floatConstant(Scalar.F64, value);
+            default -> throw Obstacles.of(node);
+        };
+    }
+
+    private void assign(Instruction instruction, Operand operand, FrameState frame) {
+        int slot = instruction.localWritten();
+        if (operand instanceof Operand.Primitive(var value)) {
+            // A scope starts after the variable's first assignment, and may end with its last.
+            value.named(code.nameOf(slot, instruction.position() + 1))
+                    .named(code.nameOf(slot, instruction.position()));
+        }
+        frame.setLocal(slot, operand);
+    }
+
+    /** Pops an array and an index, and checks the one against the other. */
+    private Value address(Scalar element, FrameState frame) throws Untranslatable {
+        Value index = frame.popValue();
+        Reference array = frame.popReference();
+        if (!array.isArray()) {
+            throw Obstacles.objects("indexes `" + array.name() + "`, which is always null");
+        }
+        if (array.source().descriptor().equals("[Z")) {
+            throw new Untranslatable(
+                    Kind.OPERATION,
+                    "native code cannot reach the boolean array `"
+                            + array.name()
+                            + "`; use a byte array");
+        }
+        ir.exitUnless(ir.compare(Relation.ULT, index, invariants.length(array)));
+        Value wideIndex = ir.cast(CastOp.SEXT, index, Scalar.I64);
+        return ir.offset(invariants.elements(array), wideIndex, element.bytes());
+    }
+
+    private Operand field(FieldInsnNode field, FrameState frame) throws Untranslatable {
+        if (isVolatileHere(field)) {
+            throw new Untranslatable(
+                    Kind.FIELD,
+                    "the loop reads the volatile field `"
+                            + field.name
+                            + "`; read it into a local before the loop");
+        }
+        if (field.getOpcode() == GETSTATIC) {
+            return invariants.read(
+                    new Source.StaticField(field.owner, field.name, field.desc), field.name);
+        }
+        Reference holder = frame.popReference();
+        return invariants.read(
+                new Source.InstanceField(holder.source(), field.owner, field.name, field.desc),
+                holder.name().equals("this") ? field.name : holder.name() + "." + field.name);
+    }
+
+    /** The fields of other classes are known only at the call site. */
+    private boolean isVolatileHere(FieldInsnNode field) {
+        if (field.owner.equals(code.owner.name)) {
+            for (FieldNode declared : code.owner.fields) {
+                if (declared.name.equals(field.name) && declared.desc.equals(field.desc)) {
+                    return (declared.access & ACC_VOLATILE) != 0;
+                }
+            }
+        }
+        return false;
+    }
+}
