@@ -1,6 +1,6 @@
 # shellcheck shell=sh
 # Sourced by the other scripts, which set $root to the checkout. Exports JAVA_HOME for a JDK 25 or
-# newer, and defines `fail` and `maven`.
+# newer, and defines `fail`, `maven` and `package`.
 
 fail() {
   echo "lanewise: $*" >&2
@@ -30,6 +30,12 @@ maven() {
   command -v mvn >/dev/null || fail "building needs Apache Maven, and mvn is not on the PATH."
   # shellcheck disable=SC2154 # The caller sets $root.
   (cd "$root" && MAVEN_OPTS="--sun-misc-unsafe-memory-access=allow ${MAVEN_OPTS:-}" mvn -B "$@")
+}
+
+# Builds a module's jar with no checks and no tests, and keeps off stdin and stdout.
+package() {
+  maven -q -Dunchecked -Dmaven.test.skip -pl "$1" -am package </dev/null >&2 ||
+    fail "the build failed."
 }
 
 if [ -n "${LANEWISE_JDK:-}" ]; then

@@ -44,24 +44,29 @@ public final class LoopReader {
 
     private int line;
 
-    private LoopReader(BytecodeLoop loop, LoopInterface locals) {
+    private LoopReader(BytecodeLoop loop, LoopInterface locals, String name) {
         this.locals = locals;
         code = loop.code;
         cycle = loop.cycle;
         Scalar result = locals.isStatePacked() ? Scalar.I64 : Scalar.VOID;
-        builder = new IrBuilder(new Function(code.method.name, result));
+        builder = new IrBuilder(new Function(name, result));
         ir = new Iteration(builder);
         invariants = new Invariants(builder.function());
         liveness = new Liveness(cycle.iteration(), stateSlots());
         cycle.iteration().forEach(block -> arrivals.put(block, new ArrayList<>()));
     }
 
+    /** Reads a loop into a function that has its method's name. */
     public static Outcome<JavaLoop> read(BytecodeLoop loop) {
+        return read(loop, loop.code.method.name);
+    }
+
+    public static Outcome<JavaLoop> read(BytecodeLoop loop, String name) {
         if (!loop.isInnermost()) {
             return new Refusal(Kind.OUTER_LOOP, loop.line(), "the loop contains another loop")
                     .outcome();
         }
-        return loop.locals().then(locals -> new LoopReader(loop, locals).attempt(loop));
+        return loop.locals().then(locals -> new LoopReader(loop, locals, name).attempt(loop));
     }
 
     private Outcome<JavaLoop> attempt(BytecodeLoop loop) {

@@ -1,0 +1,142 @@
+package dev.lanewise.driver.cli;
+
+import dev.lanewise.core.Refusal;
+import dev.lanewise.driver.report.Report;
+import dev.lanewise.driver.report.Verdict;
+import dev.lanewise.transforms.Choice;
+import java.util.EnumMap;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.function.Function;
+
+/** The text of {@code explain}: a paragraph for each loop, then a summary. */
+final class Explanation {
+    private final StringBuilder text = new StringBuilder();
+
+    private Explanation() {}
+
+    static String of(
+            List<Finding> findings, Function<InputClass, List<String>> sources, String target) {
+        Explanation explanation = new Explanation();
+        Map<InputClass, List<String>> lines = new HashMap<>();
+        for (Finding finding : findings) {
+            explanation.describe(finding, lines.computeIfAbsent(finding.owner(), sources));
+        }
+        explanation.summarize(findings, target);
+        return explanation.text.toString();
+    }
+
+    private void describe(Finding finding, List<String> source) {
+        int header = finding.report().line();
+        Verdict verdict = finding.report().verdict();
+        print("%s", finding.place());
+        quote(source, header);
+        switch (verdict) {
+            case Verdict.Vectorized(var choice, double speedup, _) -> {
+                print("  vectorized: %s", describe(choice));
+                print("  expected: %.1fx the speed of the JIT compiler's code", speedup);
+            }
+            case Verdict.Scalar(Refusal(_, int line, String message)) -> {
+                boolean elsewhere = line > 0 && line != header;
+                String[] causeAndHelp = message.split("; ", 2);
+                if (elsewhere) {
+                    quote(source, line);
+                }
+                print("  scalar: %s%s", causeAndHelp[0], elsewhere ? " (line " + line + ")" : "");
+                if (causeAndHelp.length > 1) {
+                    print("  help: %s", causeAndHelp[1]);
+                }
+            }
+            case Verdict.Failed(Throwable bug) ->
+                    print("  error: a bug in Lanewise leaves it scalar: %s", Report.describe(bug));
+            case Verdict.Cold() -> throw new IllegalArgumentException("only the agent sees heat");
+        }
+        print("");
+    }
+
+    private void quote(List<String> source, int line) {
+        if (line > 0 && line <= source.size()) {
+            print("%6d | %s", line, source.get(line - 1).strip());
+        }
+    }
+
+    private static String describe(Choice choice) {
+        String tail =
+                switch (choice.tail()) {
+                    case SCALAR -> "a scalar tail";
+                    case EPILOGUE -> "a tail of narrower vectors";
+                    case MASKED -> "a masked tail";
+                };
+        return "%s lanes, %s per iteration, %s"
+                .formatted(choice.lanes(), count(choice.unroll(), "vector"), tail);
+    }
+
+    private void summarize(List<Finding> findings, String target) {
+        int candidates = 0;
+        int vectorized = 0;
+        int otherVectorized = 0;
+        int errors = 0;
+        Map<Refusal.Kind, Integer> reasons = new EnumMap<>(Refusal.Kind.class);
+        for (Finding finding : findings) {
+            candidates += finding.isCandidate() ? 1 : 0;
+            switch (finding.report().verdict()) {
+                case Verdict.Vectorized _ when finding.isCandidate() -> vectorized++;
+                case Verdict.Vectorized _ -> otherVectorized++;
+                case Verdict.Scalar(var refusal) when finding.isCandidate() ->
+                        reasons.merge(refusal.kind(), 1, Integer::sum);
+                case Verdict.Failed _ -> errors++;
+                case Verdict.Scalar _, Verdict.Cold _ -> {}
+            }
+        }
+        print("%s, compiled for %s.", count(findings.size(), "loop"), target);
+        if (candidates > 0) {
+            print(
+                    "Vectorized %d of %s over primitive arrays (%.1f%%)%s.",
+                    vectorized,
+                    count(candidates, "innermost loop"),
+                    100.0 * vectorized / candidates,
+                    otherVectorized > 0 ? ", and " + count(otherVectorized, "other") : "");
+        } else if (!findings.isEmpty()) {
+            print(
+                    "Vectorized %d; none is an innermost loop over primitive arrays.",
+                    otherVectorized);
+        }
+        if (!reasons.isEmpty()) {
+            print("The rest stay scalar because of:");
+        }
+        reasons.entrySet().stream()
+                .sorted(Map.Entry.<Refusal.Kind, Integer>comparingByValue().reversed())
+                .forEach(reason -> print("%6d  %s", reason.getValue(), describe(reason.getKey())));
+        if (errors > 0) {
+            print("%s in Lanewise; --trace shows where.", count(errors, "internal error"));
+        }
+    }
+
+    private static String describe(Refusal.Kind kind) {
+        return switch (kind) {
+            case OUTER_LOOP -> "inner loops";
+            case SHAPE -> "control flow";
+            case CALL -> "calls";
+            case OBJECTS -> "objects and references";
+            case FIELD -> "fields";
+            case OPERATION -> "operations with no vector form";
+            case TRIP_COUNT -> "an unknown number of iterations";
+            case CARRIED_VALUE -> "values carried between iterations";
+            case FLOATING_POINT_ORDER -> "the order of floating-point operations";
+            case ACCESS -> "irregular array indexes";
+            case DEPENDENCE -> "dependences through memory";
+            case LIMIT -> "size limits";
+            case COST -> "no expected gain";
+        };
+    }
+
+    private static String count(int number, String noun) {
+        return number + " " + noun + (number == 1 ? "" : "s");
+    }
+
+    private void print(String format, Object... values) {
+        text.append(String.format(Locale.ROOT, format, values)).append('\n');
+    }
+}

@@ -1,0 +1,39 @@
+package dev.lanewise.driver.cli;
+
+import dev.lanewise.api.CompiledLoop;
+import dev.lanewise.core.bytecode.JavaLoop;
+import dev.lanewise.driver.report.LoopReport;
+import dev.lanewise.transforms.Trace;
+import java.util.List;
+import java.util.Optional;
+
+/**
+ * What the pipeline made of one loop.
+ *
+ * @param isCandidate whether it is an innermost loop over primitive arrays
+ * @param scalar the loop in SSA form, if it could be read
+ * @param stages the forms that were asked for, in the order in which the loop took them
+ */
+record Finding(
+        InputClass owner,
+        LoopReport report,
+        boolean isCandidate,
+        Optional<JavaLoop> scalar,
+        Optional<CompiledLoop> compiled,
+        List<Stage> stages) {
+    record Stage(String name, Trace.Form form, String text) {}
+
+    /** The loop's place in the manner of a stack trace, such as {@code a.B.run(B.java:7)}. */
+    String place() {
+        String file = owner.file().sourceFile().orElse("Unknown Source");
+        String line = report.line() > 0 ? ":" + report.line() : "";
+        return report.className() + "." + report.method() + "(" + file + line + ")";
+    }
+
+    Optional<String> last(Trace.Form form) {
+        return stages.reversed().stream()
+                .filter(stage -> stage.form == form)
+                .map(Stage::text)
+                .findFirst();
+    }
+}

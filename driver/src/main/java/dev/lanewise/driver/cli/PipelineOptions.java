@@ -1,0 +1,177 @@
+package dev.lanewise.driver.cli;
+
+import dev.lanewise.api.LoopCompiler;
+import dev.lanewise.api.Target;
+import dev.lanewise.core.ir.Lanes;
+import dev.lanewise.driver.agent.ClassFilter;
+import dev.lanewise.driver.agent.ClassPatterns;
+import dev.lanewise.driver.report.Verdict;
+import dev.lanewise.transforms.Options;
+import dev.lanewise.transforms.TailStyle;
+import dev.lanewise.transforms.Trace;
+import java.io.PrintWriter;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.EnumSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.Stack;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.IParameterPreprocessor;
+import picocli.CommandLine.Model.ArgSpec;
+import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+/** What {@code explain} and {@code compile} share: which loops to take, and how to compile them. */
+final class PipelineOptions {
+    @Parameters(
+            paramLabel = "INPUT",
+            arity = "1..*",
+            description = "A jar, a folder of classes, a .class or a .java file.")
+    List<Path> inputs = new ArrayList<>();
+
+    @Option(
+            names = "--target",
+            paramLabel = "TARGET",
+            description = "An instruction set or CPU from `lanewise targets`. Default: native.")
+    @Nullable Target target;
+
+    @Option(
+            names = {"-cp", "--class-path"},
+            paramLabel = "PATH",
+            description = "Jars and folders with the classes that the inputs use, or with sources.")
+    String classPath = "";
+
+    @Option(
+            names = "--include",
+            paramLabel = "PATTERNS",
+            description = "Take only these classes, such as 'demo.*:*Blur'.")
+    ClassPatterns include = ClassPatterns.ALL;
+
+    @Option(names = "--exclude", paramLabel = "PATTERNS", description = "Leave these classes out.")
+    ClassPatterns exclude = ClassPatterns.NONE;
+
+    @Option(
+            names = "--method",
+            paramLabel = "NAME",
+            description = "Take only methods of this name.")
+    @Nullable String method;
+
+    @Option(
+            names = "--reassociate",
+            paramLabel = "PATTERNS",
+            arity = "0..1",
+            preprocessor = EverywhereUnlessAttached.class,
+            description =
+                    "Allow reordering floating-point sums and products, in all classes or these.")
+    ClassPatterns reassociate = ClassPatterns.NONE;
+
+    @Option(names = "--force", description = "Vectorize every legal loop, whatever it costs.")
+    boolean force;
+
+    @Option(
+            names = "--lanes",
+            paramLabel = "COUNT",
+            description = "Force the lane count, such as 8 or 'vscale x 4'.")
+    @Nullable Lanes lanes;
+
+    @Option(
+            names = "--unroll",
+            paramLabel = "FACTOR",
+            converter = Converters.UnrollFactor.class,
+            description = "Force the number of vectors in each iteration.")
+    @Nullable Integer unroll;
+
+    @Option(
+            names = "--tail",
+            paramLabel = "STYLE",
+            description = "Force the tail's style: scalar, epilogue or masked.")
+    @Nullable TailStyle tail;
+
+    @Option(names = "--verify", description = "Run the compiler's own checks after every pass.")
+    boolean verify;
+
+    @Option(names = "--trace", description = "Print each loop after every stage, to stderr.")
+    boolean trace;
+
+    /** Takes a value only after an equals sign, so that the bare option never swallows an input. */
+    static final class EverywhereUnlessAttached implements IParameterPreprocessor {
+        @Override
+        public boolean preprocess(
+                Stack<String> rest, CommandSpec command, ArgSpec option, Map<String, Object> info) {
+            if (" ".equals(info.get("separator"))) {
+                rest.push("*");
+            }
+            return false;
+        }
+    }
+
+    Target target() {
+        if (target == null) {
+            target = Target.host();
+        }
+        return target;
+    }
+
+    Program readInputs() {
+        return Inputs.read(inputs, classPath);
+    }
+
+    /** Examines classes in parallel. The result is ordered by class name, then as in the class. */
+    List<Finding> examine(Program program, Set<Trace.Form> forms, PrintWriter err) {
+        ClassFilter filter = new ClassFilter(include, exclude);
+        List<InputClass> classes =
+                program.classes().stream().filter(c -> filter.accepts(c.file().name())).toList();
+        if (classes.isEmpty()) {
+            throw new Failure(
+                    "every class is left out, by --include, by --exclude or as cryptographic code");
+        }
+        Target machine = target();
+        Set<Trace.Form> wanted = trace ? EnumSet.allOf(Trace.Form.class) : forms;
+        List<Finding> findings =
+                classes.parallelStream()
+                        .map(
+                                input ->
+                                        new Examiner(
+                                                program, input, pipeline(machine, input), wanted))
+                        .flatMap(examiner -> examiner.examine(this::takesMethod).stream())
+                        .toList();
+        if (findings.isEmpty() && method != null) {
+            throw new Failure("no method named " + method + " has a loop");
+        }
+        if (trace) {
+            findings.forEach(finding -> printTrace(finding, err));
+        }
+        return findings;
+    }
+
+    private boolean takesMethod(String name) {
+        return method == null || method.equals(name);
+    }
+
+    private Examiner.Pipeline pipeline(Target machine, InputClass input) {
+        Options options =
+                Options.DEFAULT
+                        .withReassociate(reassociate.matches(input.file().name()))
+                        .withForce(force)
+                        .withVerify(verify)
+                        .withChoice(lanes, unroll, tail);
+        return (loop, stages) -> new LoopCompiler(machine, options, stages).compile(loop);
+    }
+
+    private static void printTrace(Finding finding, PrintWriter err) {
+        String heading = "=== " + finding.place() + " after ";
+        for (Finding.Stage stage : finding.stages()) {
+            err.println(heading + stage.name() + "\n" + stage.text());
+        }
+        finding.compiled()
+                .ifPresent(
+                        loop -> err.println(heading + "the back end\n" + loop.code().assembly()));
+        if (finding.report().verdict() instanceof Verdict.Failed(Throwable bug)) {
+            err.println(heading + "an internal error");
+            bug.printStackTrace(err);
+        }
+    }
+}
