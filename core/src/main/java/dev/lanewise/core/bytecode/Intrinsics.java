@@ -12,6 +12,7 @@ import dev.lanewise.core.ir.Value;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 import org.objectweb.asm.Opcodes;
 import org.objectweb.asm.tree.MethodInsnNode;
@@ -23,6 +24,10 @@ final class Intrinsics {
     private final Map<String, Operation> rows = new HashMap<>();
 
     private Intrinsics() {}
+
+    static Set<String> keys() {
+        return TABLE.keySet();
+    }
 
     static String keyOf(MethodInsnNode call) {
         return call.owner + "." + call.name + call.desc;

@@ -71,6 +71,7 @@ public final class LoopReader {
 
     private Outcome<JavaLoop> attempt(BytecodeLoop loop) {
         try {
+            refuseCalls();
             translateLoop();
             if (!loop.touchesPrimitiveArrays()) {
                 throw new Untranslatable(Kind.ACCESS, "the loop touches no primitive array");
@@ -78,6 +79,16 @@ public final class LoopReader {
             return Outcome.of(new JavaLoop(locals, builder.function(), invariants.arguments()));
         } catch (Untranslatable obstacle) {
             return obstacle.at(line).outcome();
+        }
+    }
+
+    /** A call is a better explanation than whatever builds its arguments, so it is named first. */
+    private void refuseCalls() throws Untranslatable {
+        for (Instruction instruction : cycle.instructions()) {
+            if (Obstacles.isOpaqueCall(instruction.node())) {
+                moveTo(instruction);
+                throw Obstacles.of(instruction.node());
+            }
         }
     }
 

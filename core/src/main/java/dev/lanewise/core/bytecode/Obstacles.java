@@ -14,6 +14,14 @@ import org.objectweb.asm.tree.TypeInsnNode;
 final class Obstacles {
     private Obstacles() {}
 
+    /** Whether it calls a method that the source names, rather than a constructor or boxing. */
+    static boolean isOpaqueCall(AbstractInsnNode node) {
+        return node instanceof MethodInsnNode call
+                && !call.name.equals("<init>")
+                && !call.name.equals("valueOf")
+                && Translator.operationOf(call) == null;
+    }
+
     static Untranslatable of(AbstractInsnNode node) {
         return switch (node) {
             case MethodInsnNode call ->
@@ -44,7 +52,7 @@ final class Obstacles {
     private static Untranslatable ofTypeInstruction(TypeInsnNode node) {
         String type = "`" + simpleName(node.desc) + "`";
         return switch (node.getOpcode()) {
-            case NEW -> objects("allocates a " + type);
+            case NEW -> objects("allocates an instance of " + type);
             case CHECKCAST -> objects("casts to " + type + "; cast before the loop");
             default -> objects("tests for the type " + type + "; test before the loop");
         };

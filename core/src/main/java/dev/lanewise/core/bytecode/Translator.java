@@ -89,7 +89,7 @@ record Translator(MethodCode code, Iteration ir, Invariants invariants) {
         }
     }
 
-    private static @Nullable Operation operationOf(AbstractInsnNode node) {
+    static @Nullable Operation operationOf(AbstractInsnNode node) {
         ThreeWay comparison = ThreeWay.of(node);
         if (comparison != null) {
             return Operation.of(comparison::result);
