@@ -17,5 +17,10 @@
       <artifactId>lanewise-codegen</artifactId>
       <version>${project.version}</version>
     </dependency>
+    <dependency>
+      <groupId>dev.lanewise</groupId>
+      <artifactId>lanewise-core</artifactId>
+      <type>test-jar</type>
+    </dependency>
   </dependencies>
 </project>

@@ -2,6 +2,21 @@ package dev.lanewise.codegen.aarch64;
 
 import static java.util.stream.Collectors.joining;
 
+import dev.lanewise.codegen.cost.CpuModel;
+import dev.lanewise.codegen.cost.Timing;
+import dev.lanewise.codegen.machine.Instruction;
+import dev.lanewise.codegen.machine.Storage;
+import dev.lanewise.codegen.target.Assembler;
+import dev.lanewise.codegen.target.FrameLowering;
+import dev.lanewise.codegen.target.Legality;
+import dev.lanewise.codegen.target.RegisterFile;
+import dev.lanewise.codegen.target.Selection;
+import dev.lanewise.codegen.target.Selector;
+import dev.lanewise.codegen.target.Target;
+import dev.lanewise.core.ir.Node;
+import dev.lanewise.core.ir.Op;
+import dev.lanewise.core.ir.Type;
+import dev.lanewise.core.ir.Type.Vector;
 import java.util.Arrays;
 import java.util.EnumSet;
 import java.util.List;
@@ -9,10 +24,11 @@ import java.util.Optional;
 import java.util.Set;
 
 /** An AArch64 machine to compile for: the features that code may use, and a core to tune for. */
-public final class AArch64Target {
+public final class AArch64Target implements Target<Operation> {
     private final Processor processor;
     private final EnumSet<Feature> features;
     private final int vscale;
+    private final CpuModel cpu;
 
     /** A {@code vscale} of 0 stands for the processor's usual one. */
     private AArch64Target(Processor named, Set<Feature> added, int vscale) {
@@ -21,6 +37,9 @@ public final class AArch64Target {
         features.addAll(added);
         processor = named.isLevel() && has(Feature.SVE) ? Processor.levelOf(features) : named;
         this.vscale = vscale == 0 ? processor.vscale : vscale;
+        boolean addsSve = has(Feature.SVE) && !processor.features().contains(Feature.SVE);
+        Processor timed = addsSve ? Processor.levelOf(features) : processor;
+        cpu = CpuModel.load(AArch64Target.class, timed.timings);
     }
 
     /** The levels, then the cores. {@link #parse} takes each, followed by any {@code +feature}. */
@@ -81,6 +100,7 @@ public final class AArch64Target {
     }
 
     /** The spelling that {@link #parse} reads back, with no feature that is implied. */
+    @Override
     public String name() {
         Set<Feature> added = EnumSet.copyOf(features);
         added.removeAll(processor.features());
@@ -93,18 +113,77 @@ public final class AArch64Target {
         return spell(features);
     }
 
-    public boolean has(Feature feature) {
+    boolean has(Feature feature) {
         return features.contains(feature);
     }
 
-    /** The length of the SVE registers to tune for, in units of 128 bits. */
+    @Override
     public int expectedVScale() {
         return vscale;
     }
 
     @Override
+    public <V extends Node<V>> boolean supports(Op<V> op) {
+        return new AArch64Legality(this).supports(op);
+    }
+
+    /** Only SVE scales an index by the element; NEON would scale it by the whole vector. */
+    @Override
+    public boolean foldsScaledIndex(Vector accessed, int scale) {
+        return Layout.isScalable(accessed) && scale == accessed.element().bytes();
+    }
+
+    @Override
+    public Legality legality() {
+        return new AArch64Legality(this);
+    }
+
+    @Override
+    public RegisterFile registers() {
+        return Registers.FILE;
+    }
+
+    @Override
+    public Storage storageOf(Type type) {
+        return Registers.storageOf(type);
+    }
+
+    @Override
+    public Selector<Operation> selector(Selection<Operation> selection) {
+        return new AArch64Selector(new Code(selection, this));
+    }
+
+    @Override
+    public FrameLowering<Operation> frameLowering() {
+        return new AArch64Frames();
+    }
+
+    @Override
+    public Assembler<Operation> assembler() {
+        return new AArch64Assembler(requiredFeatures());
+    }
+
+    @Override
+    public CpuModel cpu() {
+        return cpu;
+    }
+
+    @Override
+    public Timing timingOf(Instruction<Operation> instruction) {
+        Operation row = instruction.row();
+        return cpu.timing(row.opcode().facts().timing().spelling, row.shape().bits());
+    }
+
+    @Override
     public String toString() {
         return name();
+    }
+
+    /** Whether an instruction exists at a shape, and this target may use it. */
+    boolean has(Opcode opcode, Shape shape) {
+        return opcode.takes(shape)
+                && has(opcode.facts().needs())
+                && (has(Feature.SVE) || !(opcode instanceof Sve));
     }
 
     private static Optional<Processor> processorNamed(String spelling) {

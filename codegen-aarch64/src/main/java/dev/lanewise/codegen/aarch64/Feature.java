@@ -6,7 +6,7 @@ import java.util.Locale;
 import java.util.Optional;
 
 /** An extension of the instruction set that the back end can use. */
-public enum Feature {
+enum Feature {
     /** The base instruction set with floating point and Advanced SIMD; every target has it. */
     NEON,
     DOTPROD,
@@ -25,7 +25,7 @@ public enum Feature {
     }
 
     /** LLVM's name for the feature. */
-    public String spelling() {
+    String spelling() {
         return name().toLowerCase(Locale.ROOT);
     }
 

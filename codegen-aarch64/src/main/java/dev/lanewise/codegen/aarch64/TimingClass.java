@@ -1,0 +1,111 @@
+package dev.lanewise.codegen.aarch64;
+
+import java.util.Locale;
+
+/**
+ * Instructions that every core times alike, given the size of their elements. A leading {@code F}
+ * stands for floating point, {@code V} for NEON, {@code Z} for SVE and {@code P} for predicates.
+ */
+enum TimingClass {
+    NOTHING,
+    BRANCH,
+    ALU,
+    ALU_SHIFTED,
+    MULTIPLY,
+    MULTIPLY_LONG,
+    MULTIPLY_HIGH,
+    DIVIDE,
+    COMPARISON,
+    V_ALU,
+    TO_VECTOR,
+    FROM_VECTOR,
+    F_ADD,
+    F_SQRT,
+    F_CONVERT,
+    F_MULTIPLY,
+    F_DIVIDE,
+    F_FUSED,
+    F_COMPARISON,
+    F_CHOICE,
+    F_FROM_INTEGER,
+    F_TO_INTEGER,
+    READ,
+    WRITE,
+    V_READ,
+    V_READ_UNSCALED,
+    V_READ_PAIR,
+    V_WRITE,
+    V_WRITE_PAIR,
+    V_READ_2,
+    V_READ_3,
+    V_READ_4,
+    V_WRITE_2,
+    V_WRITE_3,
+    V_WRITE_4,
+    V_SHIFT,
+    V_SHIFT_ACCUMULATE,
+    V_MULTIPLY,
+    V_MULTIPLY_ACCUMULATE,
+    V_MULTIPLY_LONG,
+    V_MULTIPLY_LONG_ACCUMULATE,
+    V_ADD_PAIRS,
+    V_DOT_PRODUCT,
+    V_SATURATE,
+    V_SQRT,
+    V_CONVERT,
+    V_DIVIDE,
+    V_REDUCE,
+    F_REDUCE,
+    V_PERMUTE,
+    V_LOOKUP,
+    TO_LANE,
+    Z_LENGTH,
+    Z_ALU,
+    Z_SEQUENCE,
+    Z_MULTIPLY,
+    Z_SHIFT,
+    Z_DOT_PRODUCT,
+    Z_MULTIPLY_LONG,
+    Z_SATURATE,
+    Z_DIVIDE,
+    Z_MULTIPLY_ACCUMULATE,
+    Z_ADD_PAIRS,
+    Z_COUNT_BITS,
+    Z_FLOAT_ADD,
+    Z_FLOAT_MULTIPLY,
+    Z_FLOAT_DIVIDE,
+    Z_FLOAT_FUSED,
+    Z_FLOAT_SQRT,
+    Z_FLOAT_CONVERT,
+    Z_COMPARISON,
+    Z_FLOAT_COMPARISON,
+    Z_REDUCE,
+    Z_FLOAT_REDUCE,
+    Z_ORDERED_SUM,
+    Z_PERMUTE,
+    Z_EDGE_LANE,
+    P_PERMUTE,
+    P_LOOP,
+    P_ALU,
+    P_FLAGS,
+    Z_READ,
+    Z_WRITE,
+    Z_GATHER,
+    Z_SCATTER,
+    Z_READ_2,
+    Z_READ_3,
+    Z_READ_4,
+    Z_WRITE_2,
+    Z_WRITE_3,
+    Z_WRITE_4;
+
+    /** The name of the class's line in a CPU's file. */
+    final String spelling = name().toLowerCase(Locale.ROOT).replace('_', '-');
+
+    boolean writesFlags() {
+        return switch (this) {
+            case COMPARISON, F_COMPARISON, Z_COMPARISON, P_LOOP, P_FLAGS -> true;
+            default -> false;
+        };
+    }
+}
