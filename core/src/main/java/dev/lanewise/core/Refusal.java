@@ -30,6 +30,8 @@ public record Refusal(Kind kind, int line, String message) {
         DEPENDENCE,
         /** The loop is past a stated size limit. */
         LIMIT,
+        /** This JVM cannot run native code. */
+        HOST,
         /** Vector code is legal but would not be faster. */
         COST
     }

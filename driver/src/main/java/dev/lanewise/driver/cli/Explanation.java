@@ -128,6 +128,7 @@ final class Explanation {
             case ACCESS -> "irregular array indexes";
             case DEPENDENCE -> "dependences through memory";
             case LIMIT -> "size limits";
+            case HOST -> "no native code on this JVM";
             case COST -> "no expected gain";
         };
     }

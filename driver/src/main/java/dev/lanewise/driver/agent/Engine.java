@@ -1,0 +1,111 @@
+package dev.lanewise.driver.agent;
+
+import dev.lanewise.core.Outcome;
+import dev.lanewise.core.bytecode.LoopInterface;
+import dev.lanewise.driver.report.LoopReport;
+import dev.lanewise.driver.report.Verdict;
+import dev.lanewise.driver.site.ClassRewriter;
+import dev.lanewise.driver.site.ClassRewriter.FoundLoop;
+import dev.lanewise.driver.site.Holder;
+import dev.lanewise.driver.site.LoopId;
+import java.security.ProtectionDomain;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.List;
+import java.util.concurrent.Executor;
+import java.util.concurrent.atomic.AtomicInteger;
+import org.jspecify.annotations.Nullable;
+
+/** Gives classes their call sites as they are defined, and keeps what the sites share. */
+final class Engine {
+    /**
+     * How sites behave.
+     *
+     * @param eager whether a site is linked at its first call, rather than when it is hot
+     * @param force whether a call may cost a method its inlining
+     * @param reports whether to keep a record of every loop and count its calls
+     */
+    record Mode(boolean eager, boolean force, boolean reports) {}
+
+    private final JvmInternals jvm;
+    private final KernelCompiler compiler;
+    private final Executor executor;
+    private final Mode mode;
+    private final List<LoopRecord> records = Collections.synchronizedList(new ArrayList<>());
+
+    /** A loader may try to define a class twice, and each try needs a holder of its own. */
+    private final AtomicInteger classCount = new AtomicInteger();
+
+    /** The executor runs compilations, one at a time. */
+    Engine(JvmInternals jvm, KernelCompiler compiler, Executor executor, Mode mode) {
+        this.jvm = jvm;
+        this.compiler = compiler;
+        this.executor = executor;
+        this.mode = mode;
+    }
+
+    JvmInternals jvm() {
+        return jvm;
+    }
+
+    KernelCompiler compiler() {
+        return compiler;
+    }
+
+    Executor executor() {
+        return executor;
+    }
+
+    Mode mode() {
+        return mode;
+    }
+
+    /**
+     * Defines a holder for a class that a loader is about to define.
+     *
+     * @param name the class's internal name
+     * @return the class file to define in place of the given one, or null if there is no change
+     */
+    byte @Nullable [] prepare(
+            ClassLoader loader, String name, @Nullable ProtectionDomain domain, byte[] classFile) {
+        String holder = name + "$$Lanewise" + classCount.incrementAndGet();
+        ClassRewriter.Rewritten rewritten = ClassRewriter.rewrite(classFile, holder, mode.force);
+        List<LoopRecord> found = new ArrayList<>();
+        for (FoundLoop loop : rewritten.loops()) {
+            Verdict verdict =
+                    loop.call() instanceof Outcome.Refused<LoopInterface>(var refusal)
+                            ? new Verdict.Scalar(refusal)
+                            : new Verdict.Cold();
+            found.add(new LoopRecord(loop.id(), verdict));
+        }
+        if (rewritten.bytes() != null) {
+            jvm.define(
+                    loader,
+                    Holder.write(holder, rewritten.loops(), mode.eager),
+                    domain,
+                    new ClassSites(this, classFile, rewritten.loops(), found));
+        }
+        keep(found);
+        return rewritten.bytes();
+    }
+
+    /** Records a verdict on a whole class, whose loops are unknown. The name has dots. */
+    void skipClass(String className, Verdict verdict) {
+        keep(List.of(new LoopRecord(new LoopId(className, "", "", 0, 0), verdict)));
+    }
+
+    private void keep(List<LoopRecord> found) {
+        if (mode.reports) {
+            records.addAll(found);
+        }
+    }
+
+    /** The loops so far, by class and then in the order of their code. */
+    List<LoopReport> report() {
+        return List.copyOf(records).stream()
+                .map(LoopRecord::report)
+                .sorted(Comparator.comparing(LoopReport::className))
+                .toList();
+    }
+}

@@ -1,0 +1,87 @@
+package dev.lanewise.driver.agent;
+
+import static java.lang.invoke.MethodType.methodType;
+
+import java.lang.invoke.MethodHandle;
+import java.lang.invoke.MethodHandles;
+import java.lang.invoke.MethodHandles.Lookup;
+import java.security.ProtectionDomain;
+import org.jspecify.annotations.Nullable;
+
+/** What the agent needs to know of classes and do to them, and the JDK has no public way for. */
+final class JvmInternals {
+    private final MethodHandle defineClass;
+    private final MethodHandle setClassData;
+    private final MethodHandle findLoadedClass;
+    private final MethodHandle shouldBeInitialized;
+    private final MethodHandle getUnsafe;
+
+    /** To the lookup's module, {@code java.lang} is open and {@code jdk.internal.misc} exported. */
+    JvmInternals(Lookup privileged) throws ReflectiveOperationException {
+        Lookup loader = MethodHandles.privateLookupIn(ClassLoader.class, privileged);
+        defineClass =
+                loader.findVirtual(
+                        ClassLoader.class,
+                        "defineClass",
+                        methodType(
+                                Class.class,
+                                String.class,
+                                byte[].class,
+                                int.class,
+                                int.class,
+                                ProtectionDomain.class));
+        findLoadedClass =
+                loader.findVirtual(
+                        ClassLoader.class,
+                        "findLoadedClass",
+                        methodType(Class.class, String.class));
+        setClassData =
+                MethodHandles.privateLookupIn(Class.class, privileged)
+                        .findSetter(Class.class, "classData", Object.class);
+        Class<?> unsafe = Class.forName("jdk.internal.misc.Unsafe");
+        getUnsafe = privileged.findStatic(unsafe, "getUnsafe", methodType(unsafe));
+        shouldBeInitialized =
+                privileged.findVirtual(
+                        unsafe, "shouldBeInitialized", methodType(boolean.class, Class.class));
+    }
+
+    /**
+     * Defines a class in another's loader, with data that {@link MethodHandles#classData} gives.
+     */
+    void define(ClassLoader loader, byte[] bytes, @Nullable ProtectionDomain domain, Object data) {
+        try {
+            Class<?> defined =
+                    (Class<?>)
+                            defineClass.invokeExact(
+                                    loader, (String) null, bytes, 0, bytes.length, domain);
+            setClassData.invokeExact(defined, data);
+        } catch (Throwable e) {
+            throw unchecked(e);
+        }
+    }
+
+    /** The class that a loader has already given for a name. None of the loader's code runs. */
+    @Nullable Class<?> findLoaded(ClassLoader loader, String name) {
+        try {
+            return (Class<?>) findLoadedClass.invokeExact(loader, name);
+        } catch (Throwable e) {
+            throw unchecked(e);
+        }
+    }
+
+    /** Whether a class's initializer has run to its end. */
+    boolean isInitialized(Class<?> type) {
+        try {
+            return !(boolean) shouldBeInitialized.invoke(getUnsafe.invoke(), type);
+        } catch (Throwable e) {
+            throw unchecked(e);
+        }
+    }
+
+    static RuntimeException unchecked(Throwable e) {
+        if (e instanceof Error error) {
+            throw error;
+        }
+        return e instanceof RuntimeException runtime ? runtime : new IllegalStateException(e);
+    }
+}

@@ -1,0 +1,36 @@
+package dev.lanewise.driver.agent;
+
+import dev.lanewise.driver.report.LoopReport;
+import dev.lanewise.driver.report.Verdict;
+import dev.lanewise.driver.site.LoopId;
+import java.util.OptionalLong;
+import java.util.concurrent.atomic.AtomicLong;
+
+/** What is known so far of one loop. It outlives the loop's class, and does not keep it loaded. */
+final class LoopRecord {
+    final LoopId id;
+    private final AtomicLong nativeCalls = new AtomicLong();
+    private volatile Verdict verdict;
+
+    LoopRecord(LoopId id, Verdict verdict) {
+        this.id = id;
+        this.verdict = verdict;
+    }
+
+    void decide(Verdict next) {
+        verdict = next;
+    }
+
+    void countCall() {
+        nativeCalls.incrementAndGet();
+    }
+
+    LoopReport report() {
+        return new LoopReport(
+                id.className(),
+                id.method(),
+                id.line(),
+                verdict,
+                OptionalLong.of(nativeCalls.get()));
+    }
+}

@@ -1,0 +1,206 @@
+package dev.lanewise.driver.site;
+
+import static org.objectweb.asm.Opcodes.*;
+
+import dev.lanewise.core.Outcome;
+import dev.lanewise.core.Refusal;
+import dev.lanewise.core.Refusal.Kind;
+import dev.lanewise.core.bytecode.BytecodeLoop;
+import dev.lanewise.core.bytecode.LoopInterface;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import org.objectweb.asm.Label;
+import org.objectweb.asm.commons.CodeSizeEvaluator;
+import org.objectweb.asm.tree.AbstractInsnNode;
+import org.objectweb.asm.tree.FrameNode;
+import org.objectweb.asm.tree.JumpInsnNode;
+import org.objectweb.asm.tree.LabelNode;
+import org.objectweb.asm.tree.LookupSwitchInsnNode;
+import org.objectweb.asm.tree.MethodNode;
+import org.objectweb.asm.tree.TableSwitchInsnNode;
+
+/**
+ * Puts a call in front of the loops of one method.
+ *
+ * <pre>
+ *   entry:  frame           entry:  frame
+ *           header                  state = site(inputs)
+ *           ...        =>   repeat: frame
+ *           goto entry              header
+ *                                   ...
+ *                                   goto repeat
+ * </pre>
+ *
+ * The call takes over the header's labels, and only the back edges move. So every way into the loop
+ * meets the call, which has the header's line and exception handlers: HotSpot does not compile a
+ * method in which a call escapes the handler that unlocks a monitor. The call changes no local's
+ * type, so a copy of the header's frame is right, and no class is loaded to compute one.
+ */
+final class CallInserter {
+    /** HotSpot inlines no longer method. */
+    private static final int INLINING_LIMIT = 325;
+
+    /** HotSpot compiles no longer method. */
+    private static final int COMPILATION_LIMIT = 8000;
+
+    /** In a longer method, a jump might need a wider form and a new frame. */
+    private static final int JUMP_LIMIT = Short.MAX_VALUE;
+
+    private static final int GOTO_BYTES = 3;
+    private static final int MAX_SWITCH_PADDING = 3;
+
+    /** Writing back takes two {@code long}s and a shift count. */
+    private static final int WRITE_BACK_STACK = 5;
+
+    private final MethodNode method;
+    private final boolean force;
+    private final int originalSize;
+    private final int originalStack;
+    private final int scratchSlot;
+
+    /** An upper bound, since a switch that moves may need more padding. */
+    private int size;
+
+    CallInserter(MethodNode method, int codeSize, boolean force) {
+        this.method = method;
+        this.force = force;
+        originalSize = codeSize;
+        originalStack = method.maxStack;
+        scratchSlot = method.maxLocals;
+        size = codeSize;
+        for (AbstractInsnNode node : method.instructions) {
+            size += isSwitch(node) ? MAX_SWITCH_PADDING : 0;
+        }
+    }
+
+    /** Inserts the call of a static method, or leaves the loop alone and says why. */
+    Outcome<LoopInterface> insert(BytecodeLoop loop, String owner, String name) {
+        if (!loop.isInnermost()) {
+            return refuse(loop, Kind.OUTER_LOOP, "the loop contains another loop");
+        }
+        // Frames name an object under construction by the label of its allocation.
+        if (loop.header().getOpcode() == NEW) {
+            return refuse(loop, Kind.OBJECTS, "the loop allocates an object");
+        }
+        if (!(loop.locals() instanceof Outcome.Done<LoopInterface>(var locals))) {
+            return loop.locals();
+        }
+        Signature signature = new Signature(locals);
+        MethodNode call = call(signature, owner, name);
+        CodeSizeEvaluator callSize = new CodeSizeEvaluator(null);
+        call.instructions.accept(callSize);
+        boolean bridged = bodyFallsIntoHeader(loop);
+        int grown = size + callSize.getMaxSize() + (bridged ? GOTO_BYTES : 0);
+        int limit = limitFor(loop);
+        if (grown > limit) {
+            return refuse(
+                    loop,
+                    Kind.LIMIT,
+                    "a call would take the method past the JVM's limit of "
+                            + limit
+                            + " bytes; move the loop to a method of its own");
+        }
+        size = grown;
+        splice(loop, call, bridged);
+        method.maxStack =
+                Math.max(
+                        method.maxStack,
+                        originalStack + Math.max(signature.inputSlots(), WRITE_BACK_STACK));
+        if (!locals.isStatePacked()) {
+            method.maxLocals = scratchSlot + 1;
+        }
+        return loop.locals();
+    }
+
+    /** A nest of loops gains far more from a kernel than from being inlined. */
+    private int limitFor(BytecodeLoop loop) {
+        if (originalSize <= INLINING_LIMIT && loop.depth() == 1 && !force) {
+            return INLINING_LIMIT;
+        }
+        return originalSize <= COMPILATION_LIMIT ? COMPILATION_LIMIT : JUMP_LIMIT;
+    }
+
+    /** The code ends with the label at which the loop repeats. */
+    private MethodNode call(Signature signature, String owner, String name) {
+        MethodNode code = new MethodNode();
+        Label repeat = new Label();
+        signature.pushInputs(code);
+        code.visitMethodInsn(INVOKESTATIC, owner, name, signature.descriptor(), false);
+        if (!signature.locals().isStatePacked()) {
+            code.visitInsn(DUP);
+            code.visitVarInsn(ASTORE, scratchSlot);
+            code.visitJumpInsn(IFNULL, repeat);
+            code.visitVarInsn(ALOAD, scratchSlot);
+        }
+        signature.writeBack(code);
+        code.visitLabel(repeat);
+        return code;
+    }
+
+    private void splice(BytecodeLoop loop, MethodNode call, boolean bridged) {
+        LabelNode repeat = (LabelNode) call.instructions.getLast();
+        List<LabelNode> entryLabels = new ArrayList<>();
+        AbstractInsnNode node = loop.header().getPrevious();
+        for (; node != null && node.getOpcode() < 0; node = node.getPrevious()) {
+            if (node instanceof LabelNode label) {
+                entryLabels.add(label);
+            } else if (node instanceof FrameNode frame) {
+                call.visitFrame(
+                        F_NEW,
+                        frame.local.size(),
+                        frame.local.toArray(),
+                        frame.stack.size(),
+                        frame.stack.toArray());
+            }
+        }
+        List<AbstractInsnNode> entries = loop.entryJumps();
+        for (AbstractInsnNode jump : method.instructions) {
+            if (!entries.contains(jump)) {
+                retarget(jump, entryLabels, repeat);
+            }
+        }
+        if (bridged) {
+            method.instructions.insert(node, new JumpInsnNode(GOTO, repeat));
+        }
+        method.instructions.insertBefore(loop.header(), call.instructions);
+    }
+
+    /** Where the test is laid out at the bottom, the body must jump over the call. */
+    private static boolean bodyFallsIntoHeader(BytecodeLoop loop) {
+        AbstractInsnNode previous = instructionBefore(loop.header());
+        if (previous == null || loop.isEnteredByFallThrough()) {
+            return false;
+        }
+        int opcode = previous.getOpcode();
+        return opcode != GOTO && opcode != ATHROW && (opcode < TABLESWITCH || opcode > RETURN);
+    }
+
+    private static @Nullable AbstractInsnNode instructionBefore(AbstractInsnNode node) {
+        AbstractInsnNode previous = node.getPrevious();
+        while (previous != null && previous.getOpcode() < 0) {
+            previous = previous.getPrevious();
+        }
+        return previous;
+    }
+
+    private static void retarget(AbstractInsnNode node, List<LabelNode> from, LabelNode to) {
+        if (node instanceof JumpInsnNode jump) {
+            jump.label = from.contains(jump.label) ? to : jump.label;
+        } else if (node instanceof TableSwitchInsnNode table) {
+            table.dflt = from.contains(table.dflt) ? to : table.dflt;
+            table.labels.replaceAll(label -> from.contains(label) ? to : label);
+        } else if (node instanceof LookupSwitchInsnNode lookup) {
+            lookup.dflt = from.contains(lookup.dflt) ? to : lookup.dflt;
+            lookup.labels.replaceAll(label -> from.contains(label) ? to : label);
+        }
+    }
+
+    private static boolean isSwitch(AbstractInsnNode node) {
+        return node.getOpcode() == TABLESWITCH || node.getOpcode() == LOOKUPSWITCH;
+    }
+
+    private static Outcome<LoopInterface> refuse(BytecodeLoop loop, Kind kind, String message) {
+        return new Refusal(kind, loop.line(), message).outcome();
+    }
+}

@@ -1,0 +1,119 @@
+package dev.lanewise.driver.site;
+
+import dev.lanewise.core.Outcome;
+import dev.lanewise.core.bytecode.BytecodeLoop;
+import dev.lanewise.core.bytecode.LoopFinder;
+import dev.lanewise.core.bytecode.LoopInterface;
+import java.nio.ByteBuffer;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+import org.objectweb.asm.ClassReader;
+import org.objectweb.asm.ClassVisitor;
+import org.objectweb.asm.ClassWriter;
+import org.objectweb.asm.MethodVisitor;
+import org.objectweb.asm.Opcodes;
+import org.objectweb.asm.tree.ClassNode;
+import org.objectweb.asm.tree.MethodNode;
+
+/**
+ * Gives each innermost loop over primitive arrays a call of a static method in another class, its
+ * {@link Holder}. The class gains no member, so reflection, serialization and redefinition see no
+ * difference, and the call is legal in class files of every version. Other methods are copied
+ * unparsed.
+ */
+public final class ClassRewriter extends ClassVisitor {
+    /** A loop over primitive arrays, with what its call passes or why it has none. */
+    public record FoundLoop(LoopId id, Outcome<LoopInterface> call) {}
+
+    /**
+     * A class with its calls.
+     *
+     * @param bytes null if no loop got a call
+     * @param loops each calls the holder's site with the number of its place here
+     */
+    public record Rewritten(byte @Nullable [] bytes, List<FoundLoop> loops) {}
+
+    private static final int MAJOR_VERSION_OFFSET = 6;
+    private static final int NEWEST_VERSION = Opcodes.V27;
+
+    private final Map<Integer, Integer> codeSizes;
+    private final String holder;
+    private final boolean force;
+    private final ClassNode owner = new ClassNode();
+    private final List<FoundLoop> loops = new ArrayList<>();
+    private int methodCount;
+    private boolean changed;
+
+    private ClassRewriter(
+            ClassWriter writer, Map<Integer, Integer> codeSizes, String holder, boolean force) {
+        super(Opcodes.ASM9, writer);
+        this.codeSizes = codeSizes;
+        this.holder = holder;
+        this.force = force;
+    }
+
+    /** Whether a class file is old enough to {@link #rewrite}. */
+    public static boolean knowsVersionOf(byte[] classFile) {
+        return ByteBuffer.wrap(classFile).getChar(MAJOR_VERSION_OFFSET) <= NEWEST_VERSION;
+    }
+
+    /**
+     * Rewrites one class file.
+     *
+     * @param holder the holder's internal name, in the class's package
+     * @param force whether a call may cost a method its inlining
+     */
+    public static Rewritten rewrite(byte[] classFile, String holder, boolean force) {
+        ClassReader reader = new ClassReader(classFile);
+        Map<Integer, Integer> codeSizes = LoopScreen.codeSizes(reader);
+        if (codeSizes.isEmpty()) {
+            return new Rewritten(null, List.of());
+        }
+        ClassWriter writer = new ClassWriter(reader, 0);
+        ClassRewriter rewriter = new ClassRewriter(writer, codeSizes, holder, force);
+        reader.accept(rewriter, ClassReader.EXPAND_FRAMES);
+        return new Rewritten(rewriter.changed ? writer.toByteArray() : null, rewriter.loops);
+    }
+
+    @Override
+    public void visit(
+            int version, int access, String name, String generic, String parent, String[] faces) {
+        super.visit(version, access, name, generic, parent, faces);
+        owner.visit(version, access, name, generic, parent, faces);
+    }
+
+    @Override
+    public MethodVisitor visitMethod(
+            int access, String name, String descriptor, String generic, String[] thrown) {
+        MethodVisitor output = super.visitMethod(access, name, descriptor, generic, thrown);
+        Integer codeSize = codeSizes.get(methodCount++);
+        if (codeSize == null) {
+            return output;
+        }
+        return new MethodNode(api, access, name, descriptor, generic, thrown) {
+            @Override
+            public void visitEnd() {
+                insertCalls(this, codeSize);
+                accept(output);
+            }
+        };
+    }
+
+    private void insertCalls(MethodNode method, int codeSize) {
+        String className = owner.name.replace('/', '.');
+        CallInserter inserter = new CallInserter(method, codeSize, force);
+        for (BytecodeLoop loop : LoopFinder.find(owner, method)) {
+            if (loop.touchesPrimitiveArrays()) {
+                LoopId id =
+                        new LoopId(
+                                className, method.name, method.desc, loop.ordinal(), loop.line());
+                Outcome<LoopInterface> call =
+                        inserter.insert(loop, holder, Holder.siteName(loops.size()));
+                changed |= call instanceof Outcome.Done<LoopInterface>;
+                loops.add(new FoundLoop(id, call));
+            }
+        }
+    }
+}

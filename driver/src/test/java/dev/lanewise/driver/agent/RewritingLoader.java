@@ -1,0 +1,89 @@
+package dev.lanewise.driver.agent;
+
+import dev.lanewise.core.bytecode.JavaLoop;
+import dev.lanewise.driver.report.LoopReport;
+import dev.lanewise.driver.site.LinkedKernel;
+import dev.lanewise.driver.site.Sources;
+import dev.lanewise.transforms.Kernel;
+import java.lang.invoke.MethodHandle;
+import java.lang.invoke.MethodHandles;
+import java.lang.invoke.MethodType;
+import java.util.List;
+import java.util.Map;
+import java.util.function.ToLongFunction;
+
+/**
+ * Loads classes as the agent would, in the tests' own JVM. Loops are compiled on the thread that
+ * enters them. The JVM needs {@code --add-opens java.base/java.lang=ALL-UNNAMED} and {@code
+ * --add-exports java.base/jdk.internal.misc=ALL-UNNAMED}.
+ */
+public final class RewritingLoader extends ClassLoader {
+    private final Map<String, byte[]> classes;
+    private final Engine engine;
+
+    /** Works like {@code compile=eager,force=true}. Classes go by their names with dots. */
+    public RewritingLoader(Map<String, byte[]> classes, KernelCompiler compiler) {
+        this(classes, compiler, new Engine.Mode(true, true, true));
+    }
+
+    RewritingLoader(Map<String, byte[]> classes, KernelCompiler compiler, Engine.Mode mode) {
+        super(RewritingLoader.class.getClassLoader());
+        this.classes = classes;
+        try {
+            engine =
+                    new Engine(
+                            new JvmInternals(MethodHandles.lookup()),
+                            compiler,
+                            Runnable::run,
+                            mode);
+        } catch (ReflectiveOperationException e) {
+            throw new IllegalStateException("the JVM lacks the flags in this class's comment", e);
+        }
+    }
+
+    /**
+     * Lets Java code stand in for a kernel's machine code.
+     *
+     * @param executor takes boxed primitives, and arrays for pointers; its result is ignored unless
+     *     the state is packed
+     */
+    public static LinkedKernel emulate(
+            JavaLoop loop, Kernel kernel, ToLongFunction<Object[]> executor) {
+        MethodType type = Sources.kernelType(loop);
+        try {
+            MethodHandle apply =
+                    MethodHandles.publicLookup()
+                            .findVirtual(
+                                    ToLongFunction.class,
+                                    "applyAsLong",
+                                    MethodType.methodType(long.class, Object.class))
+                            .bindTo(executor)
+                            .asCollector(Object[].class, type.parameterCount());
+            return new LinkedKernel(kernel, apply.asType(type));
+        } catch (ReflectiveOperationException e) {
+            throw new LinkageError("no applyAsLong", e);
+        }
+    }
+
+    /** Each loop over primitive arrays in the classes loaded so far, with its count of calls. */
+    public List<LoopReport> loops() {
+        return engine.report();
+    }
+
+    /** The given classes come before the parent's. */
+    @Override
+    protected synchronized Class<?> loadClass(String name, boolean resolve)
+            throws ClassNotFoundException {
+        byte[] original = classes.get(name);
+        if (original == null) {
+            return super.loadClass(name, resolve);
+        }
+        Class<?> loaded = findLoadedClass(name);
+        if (loaded != null) {
+            return loaded;
+        }
+        byte[] rewritten = engine.prepare(this, name.replace('.', '/'), null, original);
+        byte[] bytes = rewritten == null ? original : rewritten;
+        return defineClass(name, bytes, 0, bytes.length);
+    }
+}
