@@ -24,7 +24,7 @@ public final class Target {
         architecture = Architecture.X86_64;
         name = x86.name();
         requiredFeatures = x86.requiredFeatures();
-        backend = () -> Backend.of((dev.lanewise.codegen.target.Target<?>) (Object) x86);
+        backend = x86::backend;
     }
 
     private Target(AArch64Target aarch64) {

@@ -1,5 +1,7 @@
 package dev.lanewise.codegen.x86;
 
+import dev.lanewise.codegen.Backend;
+import dev.lanewise.codegen.cost.CpuModel;
 import java.util.Arrays;
 import java.util.EnumSet;
 import java.util.List;
@@ -12,9 +14,11 @@ import java.util.stream.Stream;
 public final class X86Target {
     private final String name;
     private final Set<Feature> features;
+    private final String timings;
 
     private X86Target(Cpu cpu, Set<Feature> features) {
         this.features = features;
+        this.timings = cpu.timings();
         this.name =
                 features.stream()
                         .filter(feature -> !cpu.features().contains(feature))
@@ -92,6 +96,16 @@ public final class X86Target {
     /** What a machine needs to run this target's code, as LLVM spells it. */
     public List<String> requiredFeatures() {
         return features.stream().map(Feature::spelling).toList();
+    }
+
+    /** A new back end, which reads the instruction and timing tables: keep it for reuse. */
+    public Backend backend() {
+        return Backend.of(machine());
+    }
+
+    X86Machine machine() {
+        return new X86Machine(
+                name, new InstructionSet(features), CpuModel.load(Cpu.class, timings));
     }
 
     @Override

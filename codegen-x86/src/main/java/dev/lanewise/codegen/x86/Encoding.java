@@ -1,0 +1,182 @@
+package dev.lanewise.codegen.x86;
+
+import static java.util.Objects.requireNonNull;
+
+import com.github.icedland.iced.x86.Code;
+import com.github.icedland.iced.x86.CpuidFeature;
+import com.github.icedland.iced.x86.EncodingKind;
+import com.github.icedland.iced.x86.Instruction;
+import com.github.icedland.iced.x86.Mnemonic;
+import com.github.icedland.iced.x86.info.OpCodeInfo;
+import dev.lanewise.core.target.RegisterClass;
+import java.lang.reflect.Field;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.EnumSet;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Set;
+
+/**
+ * One way to encode an {@link Opcode}: a code of iced-x86, with the facts that iced-x86 has on it.
+ *
+ * @param vectorBits the size of the widest vector register among the operands, or 0
+ * @param generalBits the size of the first general register among the operands, or 0
+ */
+record Encoding(
+        OpCodeInfo info,
+        List<OperandForm> operands,
+        Set<Feature> needs,
+        int vectorBits,
+        int generalBits,
+        boolean writesFlags,
+        boolean readsFlags) {
+    private static final int CODE_COUNT = Code.class.getFields().length;
+
+    /** What every x86-64 processor has. */
+    private static final Set<Integer> BASELINE =
+            Set.of(
+                    CpuidFeature.INTEL8086,
+                    CpuidFeature.INTEL186,
+                    CpuidFeature.INTEL286,
+                    CpuidFeature.INTEL386,
+                    CpuidFeature.INTEL486,
+                    CpuidFeature.X64,
+                    CpuidFeature.CMOV,
+                    CpuidFeature.SSE,
+                    CpuidFeature.SSE2);
+
+    private static final List<Feature> FEATURES = List.of(Feature.values());
+    private static final Map<Integer, String> MNEMONICS = mnemonics();
+    private static final Map<String, List<Integer>> CODES = codesByMnemonic();
+
+    /** VEX is shorter than EVEX, and legacy code is slow among either; then the short numbers. */
+    private static final Comparator<Encoding> PREFERENCE =
+            Comparator.comparing(Encoding::isLegacy)
+                    .thenComparing(Encoding::isEvex)
+                    .thenComparingInt(Encoding::numberBits);
+
+    /** The usable encodings of some mnemonics, the most preferred first. */
+    static List<Encoding> named(String... mnemonics) {
+        List<Encoding> encodings = new ArrayList<>();
+        for (String mnemonic : mnemonics) {
+            for (int code : CODES.getOrDefault(mnemonic, List.of())) {
+                addIfUsable(code, encodings);
+            }
+        }
+        encodings.sort(PREFERENCE);
+        return List.copyOf(encodings);
+    }
+
+    static List<Encoding> of(int... codes) {
+        List<Encoding> encodings = new ArrayList<>();
+        for (int code : codes) {
+            addIfUsable(code, encodings);
+        }
+        return List.copyOf(encodings);
+    }
+
+    boolean isLegacy() {
+        return info.getEncoding() == EncodingKind.LEGACY;
+    }
+
+    boolean isEvex() {
+        return info.getEncoding() == EncodingKind.EVEX;
+    }
+
+    /** Whether it works on registers of a size, be they vector or general. */
+    boolean hasSize(int bits) {
+        return bits == vectorBits || bits == generalBits || (vectorBits | generalBits) == 0;
+    }
+
+    String mnemonic() {
+        return requireNonNull(MNEMONICS.get(info.getMnemonic())).toLowerCase(Locale.ROOT);
+    }
+
+    private int numberBits() {
+        return switch (operands.isEmpty() ? null : operands.getLast()) {
+            case OperandForm.Number number -> number.bits();
+            case OperandForm.Distance distance -> distance.bits();
+            case null, default -> 0;
+        };
+    }
+
+    private static void addIfUsable(int code, List<Encoding> encodings) {
+        Instruction sample = new Instruction();
+        sample.setCode(code);
+        OpCodeInfo info = sample.getOpCode();
+        if (!info.getMode64() || info.getEncoding() == EncodingKind.MVEX) {
+            return;
+        }
+        Set<Feature> needs = EnumSet.noneOf(Feature.class);
+        for (int cpuid : sample.getCpuidFeatures()) {
+            if (!BASELINE.contains(cpuid) && !addFeature(cpuid, needs)) {
+                return;
+            }
+        }
+        List<OperandForm> operands = new ArrayList<>();
+        int vectorBits = 0;
+        int generalBits = 0;
+        for (int i = 0; i < info.getOpCount(); i++) {
+            OperandForm form = OperandForm.of(info.getOpKind(i));
+            switch (form) {
+                case null -> {
+                    return;
+                }
+                case OperandForm.InRegister(var kind, int bits, _)
+                        when kind == RegisterClass.GENERAL ->
+                        generalBits = generalBits == 0 ? bits : generalBits;
+                case OperandForm.InRegister(_, int bits, _) ->
+                        vectorBits = Math.max(vectorBits, bits);
+                case OperandForm.InMemory(int indexBits) when indexBits > Long.SIZE ->
+                        vectorBits = Math.max(vectorBits, indexBits);
+                default -> {}
+            }
+            operands.add(form);
+        }
+        // A shift by an immediate of zero would seem to keep the flags.
+        sample.setImmediate8((byte) 1);
+        encodings.add(
+                new Encoding(
+                        info,
+                        List.copyOf(operands),
+                        needs,
+                        vectorBits,
+                        generalBits,
+                        sample.getRflagsModified() != 0,
+                        sample.getRflagsRead() != 0));
+    }
+
+    private static boolean addFeature(int cpuid, Set<Feature> features) {
+        for (Feature feature : FEATURES) {
+            if (feature.cpuid() == cpuid) {
+                return features.add(feature);
+            }
+        }
+        return false;
+    }
+
+    /** iced-x86 names its mnemonics only in the constants of one class. */
+    private static Map<Integer, String> mnemonics() {
+        Map<Integer, String> names = new HashMap<>();
+        try {
+            for (Field constant : Mnemonic.class.getFields()) {
+                names.put(constant.getInt(null), constant.getName());
+            }
+        } catch (IllegalAccessException e) {
+            throw new LinkageError("the mnemonics of iced-x86 are not public", e);
+        }
+        return names;
+    }
+
+    private static Map<String, List<Integer>> codesByMnemonic() {
+        Map<String, List<Integer>> codes = new HashMap<>();
+        for (int code = 0; code < CODE_COUNT; code++) {
+            String mnemonic = MNEMONICS.get(Code.mnemonic(code));
+            codes.computeIfAbsent(mnemonic, _ -> new ArrayList<>()).add(code);
+        }
+        return codes;
+    }
+}

@@ -1,0 +1,78 @@
+package dev.lanewise.codegen.x86;
+
+import java.util.Locale;
+
+/** Instructions that take the same time on every CPU. Each has a line in every timing table. */
+enum TimingClass {
+    INT_MOVE,
+    INT_EXTEND,
+    INT_ADDRESS,
+    INT_ALU,
+    INT_SHIFT,
+    INT_MULTIPLY,
+    INT_MULTIPLY_WIDE,
+    INT_DIVIDE,
+    INT_COUNT,
+    INT_SCAN,
+    INT_SELECT,
+    BRANCH,
+    JUMP,
+    STORE,
+    LOAD,
+    ZERO,
+    VECTOR_MOVE,
+    MASKED_MOVE,
+    VECTOR_MASKED_MOVE,
+    TRANSFER,
+    TRANSFER_LANE,
+    SHUFFLE_ACROSS,
+    BROADCAST,
+    GATHER_32,
+    GATHER_64,
+    SCATTER_32,
+    SCATTER_64,
+    VECTOR_LOGIC,
+    VECTOR_ADD,
+    VECTOR_EXTREME,
+    VECTOR_CLAMP,
+    VECTOR_SHIFT,
+    VECTOR_MULTIPLY,
+    VECTOR_MULTIPLY_32,
+    VECTOR_MULTIPLY_64,
+    DOT_PRODUCT,
+    SUM_DIFFERENCES,
+    VECTOR_COUNT,
+    AFFINE,
+    FLOAT_ADD,
+    FLOAT_MULTIPLY,
+    FMA,
+    DIVIDE_32,
+    DIVIDE_64,
+    SQRT_32,
+    SQRT_64,
+    FLOAT_COMPARE,
+    FLOAT_TEST,
+    ROUND,
+    CONVERT,
+    CONVERT_RESIZE,
+    CONVERT_TRANSFER,
+    SHUFFLE,
+    PACK,
+    MOVE_HALF,
+    PERMUTE_TWO,
+    PERMUTE_NARROW,
+    TRUNCATE,
+    BLEND_VARIABLE,
+    MASK_COMPARE,
+    MASK_LOGIC,
+    MASK_SHIFT,
+    VECTOR_LOAD,
+    VECTOR_STORE,
+    VECTOR_MASKED_STORE;
+
+    private final String spelling = name().toLowerCase(Locale.ROOT).replace('_', '-');
+
+    String spelling() {
+        return spelling;
+    }
+}

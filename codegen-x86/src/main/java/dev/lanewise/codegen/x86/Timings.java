@@ -1,0 +1,73 @@
+package dev.lanewise.codegen.x86;
+
+import dev.lanewise.codegen.cost.CpuModel;
+import dev.lanewise.codegen.cost.Timing;
+import dev.lanewise.codegen.machine.Instruction;
+import dev.lanewise.codegen.machine.Operand;
+import dev.lanewise.codegen.machine.Operand.Def;
+import dev.lanewise.core.target.RegisterClass;
+import java.util.EnumSet;
+import java.util.List;
+import java.util.Set;
+
+/** Prices an instruction from its class in the table, its size and its memory operand. */
+record Timings(CpuModel cpu) {
+    /** Opcodes that, with a memory operand, are nothing but the access. */
+    private static final Set<TimingClass> MOVES =
+            EnumSet.of(
+                    TimingClass.INT_MOVE,
+                    TimingClass.INT_EXTEND,
+                    TimingClass.VECTOR_MOVE,
+                    TimingClass.TRANSFER,
+                    TimingClass.BROADCAST);
+
+    /** Opcodes whose lines already count their accesses, or that make none. */
+    private static final Set<TimingClass> SELF_CONTAINED =
+            EnumSet.of(
+                    TimingClass.INT_ADDRESS,
+                    TimingClass.GATHER_32,
+                    TimingClass.GATHER_64,
+                    TimingClass.SCATTER_32,
+                    TimingClass.SCATTER_64);
+
+    Timing of(Instruction<Variant> instruction) {
+        Variant variant = instruction.row();
+        List<Operand> operands = instruction.operands();
+        int bits = variant.bits();
+        TimingClass own = classOf(instruction);
+        if (SELF_CONTAINED.contains(own) || operands.stream().noneMatch(InstructionSet::isMemory)) {
+            return line(own, bits);
+        }
+        boolean stores = InstructionSet.isMemory(operands.getFirst()) && !variant.writesFlags();
+        if (own == TimingClass.VECTOR_MASKED_MOVE) {
+            return line(stores ? TimingClass.VECTOR_MASKED_STORE : own, bits);
+        }
+        boolean general = variant.opcode().encodings().getFirst().vectorBits() == 0;
+        Timing access =
+                general
+                        ? line(stores ? TimingClass.STORE : TimingClass.LOAD, bits)
+                        : line(stores ? TimingClass.VECTOR_STORE : TimingClass.VECTOR_LOAD, bits);
+        if (MOVES.contains(own) || (stores && own == TimingClass.MASKED_MOVE)) {
+            return access;
+        }
+        // A load is fused with the operation that reads it, and takes no slot of its own.
+        return line(own, bits).plus(stores ? access : new Timing(0, 0, 0, access.demands()));
+    }
+
+    private static TimingClass classOf(Instruction<Variant> instruction) {
+        Variant variant = instruction.row();
+        TimingClass listed = variant.opcode().timing();
+        if (variant.repeated()) {
+            return TimingClass.ZERO;
+        }
+        boolean intoMask =
+                listed == TimingClass.FLOAT_COMPARE
+                        && instruction.operand(0) instanceof Def(var result, _, _)
+                        && result.registerClass() == RegisterClass.PREDICATE;
+        return intoMask ? TimingClass.MASK_COMPARE : listed;
+    }
+
+    private Timing line(TimingClass timingClass, int bits) {
+        return cpu.timing(timingClass.spelling(), bits);
+    }
+}

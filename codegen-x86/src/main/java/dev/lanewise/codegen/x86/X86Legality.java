@@ -1,0 +1,106 @@
+package dev.lanewise.codegen.x86;
+
+import static dev.lanewise.codegen.x86.InstructionSet.XMM;
+import static dev.lanewise.codegen.x86.Opcode.*;
+
+import dev.lanewise.codegen.target.Legality;
+import dev.lanewise.core.ir.BinaryOp;
+import dev.lanewise.core.ir.CastOp;
+import dev.lanewise.core.ir.Node;
+import dev.lanewise.core.ir.Op;
+import dev.lanewise.core.ir.Op.ActiveLanes;
+import dev.lanewise.core.ir.Op.Binary;
+import dev.lanewise.core.ir.Op.Cast;
+import dev.lanewise.core.ir.Op.Compare;
+import dev.lanewise.core.ir.Op.DotProduct;
+import dev.lanewise.core.ir.Op.Fma;
+import dev.lanewise.core.ir.Op.Gather;
+import dev.lanewise.core.ir.Op.Load;
+import dev.lanewise.core.ir.Op.OrderedSum;
+import dev.lanewise.core.ir.Op.Reduce;
+import dev.lanewise.core.ir.Op.Scatter;
+import dev.lanewise.core.ir.Op.Store;
+import dev.lanewise.core.ir.Op.Unary;
+import dev.lanewise.core.ir.Op.Unzip;
+import dev.lanewise.core.ir.Op.Zip;
+import dev.lanewise.core.ir.Type.Scalar;
+import dev.lanewise.core.ir.Type.Vector;
+import dev.lanewise.core.ir.Type.Wide;
+import dev.lanewise.core.ir.Value;
+
+/** What the selector takes. Each part of the selector answers for its own operations. */
+record X86Legality(InstructionSet isa) implements Legality {
+    @Override
+    public int registerBits(boolean scalable) {
+        return scalable ? 0 : isa.vectorBits();
+    }
+
+    @Override
+    public boolean isLegal(Op<Value> op) {
+        return switch (op) {
+            case Unary<Value> unary -> takes(unary);
+            case Binary<Value> binary -> takes(binary);
+            case Compare(var relation, var left, _) ->
+                    left.type() instanceof Scalar || Comparisons.takes(relation, isa);
+            case Cast<Value> cast -> Casts.takes(cast, isa);
+            case ActiveLanes<Value> _ -> isa.hasAvx512();
+            case Unzip(var sources, _) -> isPrime(sources.size());
+            case Zip(var fields, _) -> isPrime(fields.size());
+            case DotProduct<Value> dot -> DotProducts.takes(dot);
+            case Reduce<Value> _, OrderedSum<Value> _ -> false;
+            default -> supports(op);
+        };
+    }
+
+    /** Whether an operation can be compiled at all, be it after expansion. */
+    <V extends Node<V>> boolean supports(Op<V> op) {
+        return switch (op) {
+            case Fma<V> _ -> isa.has(VFMADD231PS, XMM);
+            case Load(var type, _, var mask) -> mask == null || MemoryAccesses.canMask(type, isa);
+            case Store(_, var data, var mask) ->
+                    mask == null || MemoryAccesses.canMask(data.type(), isa);
+            case Gather(var type, _, _, _) -> MemoryAccesses.canGather(type, isa);
+            case Scatter(_, _, var data, _) -> MemoryAccesses.canScatter(data.type(), isa);
+            default -> true;
+        };
+    }
+
+    private boolean takes(Unary<Value> op) {
+        if (X86Selector.isGeneral(op.type())) {
+            return ScalarArithmetic.takes(op.op());
+        }
+        return op.op().isFloat()
+                || IntegerSequences.takes(op.op())
+                || SingleInstruction.match(op, isa) != null;
+    }
+
+    private boolean takes(Binary<Value> op) {
+        if (X86Selector.isGeneral(op.type())) {
+            return ScalarArithmetic.takes(op.op(), op.right());
+        }
+        return op.op() == BinaryOp.FMINIMUM
+                || op.op() == BinaryOp.FMAXIMUM
+                || SingleInstruction.match(op, isa) != null
+                || IntegerSequences.takes(op, isa);
+    }
+
+    /** The fields of a larger group share the work if it is taken apart in stages. */
+    private static boolean isPrime(int fields) {
+        return fields == 2 || fields % 2 == 1;
+    }
+
+    @Override
+    public boolean castsInOneStep(CastOp op, Wide from, Wide to) {
+        if (to.laneBits() > from.laneBits() || (op == CastOp.RESIZE_MASK && isa.hasAvx512())) {
+            return true;
+        }
+        // Several registers are better narrowed two at a time.
+        boolean saturates = op == CastOp.TRUNC_SAT_SIGNED || op == CastOp.TRUNC_SAT_UNSIGNED;
+        return from.minimumBits() <= isa.vectorBits() && (!saturates || isa.hasAvx512());
+    }
+
+    @Override
+    public boolean extendsLoads(Scalar from, Vector to) {
+        return true;
+    }
+}
