@@ -61,7 +61,7 @@
               <goal>shade</goal>
             </goals>
             <configuration>
-              <outputFile>${project.build.directory}/lanewise.jar</outputFile>
+              <outputFile>${project.basedir}/target/lanewise.jar</outputFile>
               <createDependencyReducedPom>false</createDependencyReducedPom>
               <minimizeJar>true</minimizeJar>
               <relocations>

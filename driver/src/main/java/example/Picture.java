@@ -15,7 +15,7 @@ final class Picture {
     /** Stretches the grey levels about the middle one, by a factor in 64ths. */
     void contrast(Picture source, int factor) {
         for (int i = 0; i < pixels.length; i++) {
-            int level = 128 + (((source.pixels[i] & 0xFF) - 128) * factor >> 6);
+            int level = 128 + ((((source.pixels[i] & 0xFF) - 128) * factor) >> 6);
             pixels[i] = (byte) Math.max(0, Math.min(255, level));
         }
     }

@@ -11,7 +11,6 @@ import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.IdentityHashMap;
 import java.util.List;
-import java.util.Map;
 
 /**
  * The address space of an interpreted function: segments at made-up addresses. Segments that share
@@ -29,7 +28,7 @@ public final class Memory {
     }
 
     private final List<Region> regions = new ArrayList<>();
-    private final Map<Object, Long> origins = new IdentityHashMap<>();
+    private final IdentityHashMap<Object, Long> origins = new IdentityHashMap<>();
 
     /** Maps a segment with no misalignment, and returns its address. */
     public long map(MemorySegment segment) {

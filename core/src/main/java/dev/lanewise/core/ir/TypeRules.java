@@ -8,6 +8,7 @@ import dev.lanewise.core.ir.Type.Vector;
 import dev.lanewise.core.ir.Type.Wide;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** What each operation asks of its operands, in the IR and in a plan alike. */
@@ -22,10 +23,10 @@ public final class TypeRules {
     public static <V extends Node<V>> Optional<String> problem(Op<V> op) {
         TypeRules rules = new TypeRules();
         for (V operand : op.operands()) {
-            rules.require(operand.type() != Scalar.VOID, "an operand is void");
+            rules.require(operand.type() != Scalar.VOID, () -> "an operand is void");
         }
         switch (op) {
-            case Leaf<V> leaf -> rules.require(leaf.type() != Scalar.VOID, "a value is void");
+            case Leaf<V> leaf -> rules.require(leaf.type() != Scalar.VOID, () -> "a value is void");
             case ElementWise<V> each -> rules.elementWise(each);
             case CrossLane<V> across -> rules.crossLane(across);
             case Effect<V> effect -> rules.effect(effect);
@@ -39,7 +40,7 @@ public final class TypeRules {
                 numbers(operand.type(), kind.isFloat());
                 require(
                         kind != UnaryOp.BSWAP || operand.type().element() != Scalar.I8,
-                        "one byte cannot be swapped");
+                        () -> "one byte cannot be swapped");
             }
             case Binary(var kind, var left, var right, var flags) -> {
                 expect("the right operand", right, left.type());
@@ -47,7 +48,7 @@ public final class TypeRules {
                     numbers(left.type(), kind.isFloat());
                 }
                 for (Flag flag : flags.list()) {
-                    require(allows(kind, flag), "%s takes no flag %s", kind, flag);
+                    require(allows(kind, flag), () -> kind + " takes no flag " + flag);
                 }
             }
             case Fma(var left, var right, var addend) -> {
@@ -60,9 +61,7 @@ public final class TypeRules {
                 expect("the right operand", right, type);
                 require(
                         !(type instanceof Mask) && relation.isFloat() == type.element().isFloat(),
-                        "%s does not compare %s",
-                        relation,
-                        type);
+                        () -> relation + " does not compare " + type);
             }
             case Select(var condition, var ifTrue, var ifFalse) -> {
                 expect("the second choice", ifFalse, ifTrue.type());
@@ -71,16 +70,13 @@ public final class TypeRules {
             case Cast(var kind, var operand, var to) ->
                     require(
                             casts(kind, operand.type(), to),
-                            "%s does not make %s of %s",
-                            kind,
-                            to,
-                            operand.type());
+                            () -> kind + " does not make " + to + " of " + operand.type());
             case Offset(var base, var index, int scale, var flags) -> {
                 expect("the base", base, Scalar.PTR);
                 expect("the index", index, Scalar.I64);
-                require(scale > 0, "the scale %s is not positive", scale);
+                require(scale > 0, () -> "the scale " + scale + " is not positive");
                 for (Flag flag : flags.list()) {
-                    require(flag == Flag.INBOUNDS, "an offset takes no flag %s", flag);
+                    require(flag == Flag.INBOUNDS, () -> "an offset takes no flag " + flag);
                 }
             }
         }
@@ -146,10 +142,7 @@ public final class TypeRules {
                         piece.scalable() == whole.scalable()
                                 && index >= 0
                                 && index < whole.minimum() / piece.minimum(),
-                        "%s has no piece %s of %s lanes",
-                        vector.type(),
-                        index,
-                        piece);
+                        () -> vector.type() + " has no piece " + index + " of " + piece + " lanes");
             }
             case Concat(var low, var high) -> {
                 lanes(low);
@@ -167,8 +160,7 @@ public final class TypeRules {
                 numbers(vector.type(), kind.isFloat());
                 require(
                         kind.isAssociative() || kind == BinaryOp.FADD || kind == BinaryOp.FMUL,
-                        "%s does not reduce",
-                        kind);
+                        () -> kind + " does not reduce");
             }
             case OrderedSum(var start, var vector) -> {
                 vector(vector);
@@ -183,8 +175,8 @@ public final class TypeRules {
 
     private <V extends Node<V>> void group(List<V> vectors, int index) {
         int size = vectors.size();
-        require(size >= 2 && size <= MOST_FIELDS, "a group has 2 to 8 vectors, not %s", size);
-        require(index >= 0 && index < size, "a group of %s has no member %s", size, index);
+        require(size >= 2 && size <= MOST_FIELDS, () -> "a group has 2 to 8 vectors, not " + size);
+        require(index >= 0 && index < size, () -> "a group of " + size + " has no member " + index);
         for (V member : vectors) {
             vector(member);
             expect("a vector of the group", member, vectors.getFirst().type());
@@ -201,9 +193,7 @@ public final class TypeRules {
                         && sums.laneBits() > terms.laneBits()
                         && sums.minimumBits() == terms.minimumBits()
                         && sums.lanes().scalable() == terms.lanes().scalable(),
-                "%s cannot accumulate products of %s",
-                accumulator.type(),
-                left.type());
+                () -> accumulator.type() + " cannot accumulate products of " + left.type());
     }
 
     private <V extends Node<V>> void effect(Effect<V> op) {
@@ -222,7 +212,7 @@ public final class TypeRules {
     }
 
     private <V extends Node<V>> void access(Type data, V address, @Nullable V mask) {
-        require(data != Scalar.VOID && !(data instanceof Mask), "memory holds no %s", data);
+        require(data != Scalar.VOID && !(data instanceof Mask), () -> "memory holds no " + data);
         expect("the address", address, Scalar.PTR);
         if (mask != null) {
             expect("the mask", mask, data.condition());
@@ -234,47 +224,45 @@ public final class TypeRules {
                 indexes.type() instanceof Vector(var element, var lanes)
                         && isWord(element)
                         && lanesOf(data).equals(Optional.of(lanes)),
-                "%s cannot index %s",
-                indexes.type(),
-                data);
+                () -> indexes.type() + " cannot index " + data);
     }
 
     private void numbers(Type type, boolean floating) {
         Scalar element = type.element();
         require(
                 floating ? element.isFloat() : element.isInteger() && element != Scalar.I1,
-                "%s holds no %s",
-                type,
-                floating ? "floating-point numbers" : "integers");
+                () -> type + " holds no " + (floating ? "floating-point numbers" : "integers"));
     }
 
     private void hasLane(Node<?> vector, int lane, boolean holds) {
-        require(holds, "lane %s of %s is out of reach", lane, vector.type());
+        require(holds, () -> "lane " + lane + " of " + vector.type() + " is out of reach");
     }
 
     /** The lanes of an operand that must have some. */
     private Lanes lanes(Node<?> operand) {
-        require(operand.type() instanceof Wide, "%s has no lanes", operand.type());
+        require(operand.type() instanceof Wide, () -> operand.type() + " has no lanes");
         return lanesOf(operand.type()).orElse(Lanes.fixed(1));
     }
 
     private void vector(Node<?> operand) {
-        require(operand.type() instanceof Vector, "%s is no vector of numbers", operand.type());
+        require(
+                operand.type() instanceof Vector,
+                () -> operand.type() + " is no vector of numbers");
     }
 
     private void mask(Node<?> operand) {
-        require(operand.type() instanceof Mask, "%s is no mask", operand.type());
+        require(operand.type() instanceof Mask, () -> operand.type() + " is no mask");
     }
 
     private void expect(String role, Node<?> operand, Type wanted) {
-        if (!operand.type().equals(wanted)) {
-            require(false, "%s is %s, not %s", role, describe(operand.type()), describe(wanted));
-        }
+        require(
+                operand.type().equals(wanted),
+                () -> role + " is " + describe(operand.type()) + ", not " + describe(wanted));
     }
 
-    private void require(boolean holds, String complaint, Object... details) {
+    private void require(boolean holds, Supplier<String> complaint) {
         if (!holds && problem == null) {
-            problem = complaint.formatted(details);
+            problem = complaint.get();
         }
     }
 

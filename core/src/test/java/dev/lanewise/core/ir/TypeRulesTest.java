@@ -12,6 +12,8 @@ import dev.lanewise.core.ir.Op.*;
 import dev.lanewise.core.ir.Type.Mask;
 import dev.lanewise.core.ir.Type.Scalar;
 import dev.lanewise.core.ir.Type.Vector;
+import java.util.Collections;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.stream.Stream;
@@ -71,10 +73,10 @@ class TypeRulesTest {
     /** Other tests rely on the catalogue to hold everything. */
     @Test
     void acceptsEveryKindOfOperation() {
-        Set<Class<?>> kinds =
-                Stream.of(ElementWise.class, CrossLane.class, Effect.class)
-                        .flatMap(family -> Stream.of(family.getPermittedSubclasses()))
-                        .collect(toSet());
+        Set<Class<?>> kinds = new HashSet<>();
+        for (Class<?> family : List.of(ElementWise.class, CrossLane.class, Effect.class)) {
+            Collections.addAll(kinds, family.getPermittedSubclasses());
+        }
         List<Op<Hole>> accepted = Catalogue.of(Lanes.fixed(8));
         assertEquals(kinds, accepted.stream().map(Object::getClass).collect(toSet()));
     }

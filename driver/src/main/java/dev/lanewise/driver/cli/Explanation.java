@@ -5,6 +5,7 @@ import dev.lanewise.driver.report.Report;
 import dev.lanewise.driver.report.Verdict;
 import dev.lanewise.transforms.Choice;
 import java.util.EnumMap;
+import java.util.Formatter;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
@@ -13,7 +14,7 @@ import java.util.function.Function;
 
 /** The text of {@code explain}: a paragraph for each loop, then a summary. */
 final class Explanation {
-    private final StringBuilder text = new StringBuilder();
+    private final Formatter text = new Formatter(Locale.ROOT);
 
     private Explanation() {}
 
@@ -31,12 +32,12 @@ final class Explanation {
     private void describe(Finding finding, List<String> source) {
         int header = finding.report().line();
         Verdict verdict = finding.report().verdict();
-        print("%s", finding.place());
+        text.format("%s\n", finding.place());
         quote(source, header);
         switch (verdict) {
             case Verdict.Vectorized(var choice, double speedup, _) -> {
-                print("  vectorized: %s", describe(choice));
-                print("  expected: %.1fx the speed of the JIT compiler's code", speedup);
+                text.format("  vectorized: %s\n", describe(choice));
+                text.format("  expected: %.1fx the speed of the JIT compiler's code\n", speedup);
             }
             case Verdict.Scalar(Refusal(_, int line, String message)) -> {
                 boolean elsewhere = line > 0 && line != header;
@@ -44,21 +45,25 @@ final class Explanation {
                 if (elsewhere) {
                     quote(source, line);
                 }
-                print("  scalar: %s%s", causeAndHelp[0], elsewhere ? " (line " + line + ")" : "");
+                text.format(
+                        "  scalar: %s%s\n",
+                        causeAndHelp[0], elsewhere ? " (line " + line + ")" : "");
                 if (causeAndHelp.length > 1) {
-                    print("  help: %s", causeAndHelp[1]);
+                    text.format("  help: %s\n", causeAndHelp[1]);
                 }
             }
             case Verdict.Failed(Throwable bug) ->
-                    print("  error: a bug in Lanewise leaves it scalar: %s", Report.describe(bug));
+                    text.format(
+                            "  error: a bug in Lanewise leaves it scalar: %s\n",
+                            Report.describe(bug));
             case Verdict.Cold() -> throw new IllegalArgumentException("only the agent sees heat");
         }
-        print("");
+        text.format("\n");
     }
 
     private void quote(List<String> source, int line) {
         if (line > 0 && line <= source.size()) {
-            print("%6d | %s", line, source.get(line - 1).strip());
+            text.format("%6d | %s\n", line, source.get(line - 1).strip());
         }
     }
 
@@ -90,27 +95,30 @@ final class Explanation {
                 case Verdict.Scalar _, Verdict.Cold _ -> {}
             }
         }
-        print("%s, compiled for %s.", count(findings.size(), "loop"), target);
+        text.format("%s, compiled for %s.\n", count(findings.size(), "loop"), target);
         if (candidates > 0) {
-            print(
-                    "Vectorized %d of %s over primitive arrays (%.1f%%)%s.",
+            text.format(
+                    "Vectorized %d of %s over primitive arrays (%.1f%%)%s.\n",
                     vectorized,
                     count(candidates, "innermost loop"),
                     100.0 * vectorized / candidates,
                     otherVectorized > 0 ? ", and " + count(otherVectorized, "other") : "");
         } else if (!findings.isEmpty()) {
-            print(
-                    "Vectorized %d; none is an innermost loop over primitive arrays.",
+            text.format(
+                    "Vectorized %d; none is an innermost loop over primitive arrays.\n",
                     otherVectorized);
         }
         if (!reasons.isEmpty()) {
-            print("The rest stay scalar because of:");
+            text.format("The rest stay scalar because of:\n");
         }
         reasons.entrySet().stream()
                 .sorted(Map.Entry.<Refusal.Kind, Integer>comparingByValue().reversed())
-                .forEach(reason -> print("%6d  %s", reason.getValue(), describe(reason.getKey())));
+                .forEach(
+                        reason ->
+                                text.format(
+                                        "%6d  %s\n", reason.getValue(), describe(reason.getKey())));
         if (errors > 0) {
-            print("%s in Lanewise; --trace shows where.", count(errors, "internal error"));
+            text.format("%s in Lanewise; --trace shows where.\n", count(errors, "internal error"));
         }
     }
 
@@ -135,9 +143,5 @@ final class Explanation {
 
     private static String count(int number, String noun) {
         return number + " " + noun + (number == 1 ? "" : "s");
-    }
-
-    private void print(String format, Object... values) {
-        text.append(String.format(Locale.ROOT, format, values)).append('\n');
     }
 }

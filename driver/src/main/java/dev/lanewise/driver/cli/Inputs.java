@@ -11,6 +11,7 @@ import java.nio.file.attribute.BasicFileAttributes;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
+import java.util.Objects;
 import java.util.jar.JarEntry;
 import java.util.jar.JarFile;
 import java.util.stream.Stream;
@@ -147,7 +148,8 @@ final class Inputs {
         } catch (IOException e) {
             throw Failure.of(folder, "read", e);
         } catch (UncheckedIOException e) {
-            throw Failure.of(folder, "read all that it holds", e.getCause());
+            throw Failure.of(
+                    folder, "read all that it holds", Objects.requireNonNull(e.getCause()));
         }
     }
 

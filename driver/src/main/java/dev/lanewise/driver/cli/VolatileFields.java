@@ -3,10 +3,10 @@ package dev.lanewise.driver.cli;
 import dev.lanewise.core.Outcome;
 import dev.lanewise.core.Refusal;
 import dev.lanewise.core.analysis.Graphs;
-import dev.lanewise.core.bytecode.Argument;
 import dev.lanewise.core.bytecode.ClassFile;
 import dev.lanewise.core.bytecode.JavaLoop;
 import dev.lanewise.core.bytecode.Source;
+import dev.lanewise.driver.site.Sources;
 import java.util.List;
 import java.util.Optional;
 
@@ -16,9 +16,7 @@ import java.util.Optional;
  */
 record VolatileFields(Program program) {
     Outcome<JavaLoop> refuse(JavaLoop loop) {
-        List<Source> fetched =
-                loop.arguments().stream().flatMap(a -> sourceOf(a).stream()).toList();
-        for (Source source : Graphs.postorder(fetched, VolatileFields::parts)) {
+        for (Source source : Sources.of(loop)) {
             Optional<ClassFile.Field> field = resolve(source).filter(ClassFile.Field::isVolatile);
             if (field.isPresent()) {
                 String message =
@@ -49,22 +47,5 @@ record VolatileFields(Program program) {
 
     private List<String> superclass(String type) {
         return program.find(type).flatMap(ClassFile::superclass).stream().toList();
-    }
-
-    private static Optional<Source> sourceOf(Argument argument) {
-        return switch (argument) {
-            case Argument.Primitive(var source) -> Optional.of(source);
-            case Argument.Elements(var array) -> Optional.of(array);
-            case Argument.Length(var array) -> Optional.of(array);
-            case Argument.StateBuffer() -> Optional.empty();
-        };
-    }
-
-    private static List<Source> parts(Source source) {
-        return switch (source) {
-            case Source.InstanceField field -> List.of(field.holder());
-            case Source.Element element -> List.of(element.array(), element.index());
-            case Source.Variable _, Source.StaticField _, Source.IntConstant _ -> List.of();
-        };
     }
 }
