@@ -20,6 +20,7 @@
     <module>codegen-aarch64</module>
     <module>api</module>
     <module>driver</module>
+    <module>jmh</module>
   </modules>
 
   <properties>
@@ -28,7 +29,7 @@
     <maven.compiler.release>25</maven.compiler.release>
     <asm.version>9.11.1</asm.version>
     <errorprone>-Xplugin:ErrorProne -XepExcludedPaths:.*/generated-(test-)?sources/.*</errorprone>
-    <nullaway>-Xep:NullAway:ERROR -XepOpt:NullAway:AnnotatedPackages=dev.lanewise -XepOpt:NullAway:JSpecifyMode=true</nullaway>
+    <nullaway>-Xep:NullAway:ERROR -XepOpt:NullAway:AnnotatedPackages=dev.lanewise -XepOpt:NullAway:JSpecifyMode=true -XepOpt:NullAway:ExcludedFieldAnnotations=picocli.CommandLine.Spec</nullaway>
     <lint.main>${errorprone} ${nullaway}</lint.main>
     <lint.test>${errorprone} -Xep:NullAway:OFF -XepOpt:NullAway:AnnotatedPackages=dev.lanewise</lint.test>
   </properties>
@@ -173,6 +174,10 @@
         <lint.test>-implicit:class</lint.test>
         <spotless.check.skip>true</spotless.check.skip>
       </properties>
+      <build>
+        <!-- Apart, or a checked build would find these classes up to date and check nothing. -->
+        <directory>${project.basedir}/target/unchecked</directory>
+      </build>
     </profile>
 
     <!-- The formatter runs inside Maven's own JVM, which must understand Java 25. -->

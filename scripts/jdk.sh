@@ -28,8 +28,9 @@ find_jdk() {
 
 maven() {
   command -v mvn >/dev/null || fail "building needs Apache Maven, and mvn is not on the PATH."
+  options="--sun-misc-unsafe-memory-access=allow ${MAVEN_OPTS:-}"
   # shellcheck disable=SC2154 # The caller sets $root.
-  (cd "$root" && MAVEN_OPTS="--sun-misc-unsafe-memory-access=allow ${MAVEN_OPTS:-}" mvn -B "$@")
+  (cd "$root" && MAVEN_OPTS=$options mvn -B "$@")
 }
 
 # Builds a module's jar with no checks and no tests, and keeps off stdin and stdout.
