@@ -9,6 +9,7 @@ import dev.lanewise.runtime.UnsupportedHostException;
 import java.util.List;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** A machine to compile for: the instructions that code may use, and a processor to tune for. */
 public final class Target {
@@ -18,20 +19,21 @@ public final class Target {
     private final Architecture architecture;
     private final String name;
     private final List<String> requiredFeatures;
-    private final Supplier<Backend> backend;
+    private final Supplier<Backend> newBackend;
+    private @Nullable Backend backend;
 
     private Target(X86Target x86) {
         architecture = Architecture.X86_64;
         name = x86.name();
         requiredFeatures = x86.requiredFeatures();
-        backend = x86::backend;
+        newBackend = x86::backend;
     }
 
     private Target(AArch64Target aarch64) {
         architecture = Architecture.AARCH64;
         name = aarch64.name();
         requiredFeatures = aarch64.requiredFeatures();
-        backend = () -> Backend.of((dev.lanewise.codegen.target.Target<?>) (Object) aarch64);
+        newBackend = () -> Backend.of(aarch64);
     }
 
     /** The levels and processors of an architecture. */
@@ -121,9 +123,12 @@ public final class Target {
         return cpu.architecture() == architecture && cpu.features().containsAll(requiredFeatures);
     }
 
-    /** The code generator, and through it the cost model. */
-    public Backend backend() {
-        return backend.get();
+    /** The code generator, and through it the cost model. Its tables load at first use. */
+    public synchronized Backend backend() {
+        if (backend == null) {
+            backend = newBackend.get();
+        }
+        return backend;
     }
 
     @Override

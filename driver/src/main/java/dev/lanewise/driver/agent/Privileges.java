@@ -1,16 +1,14 @@
 package dev.lanewise.driver.agent;
 
 import static java.lang.invoke.MethodType.methodType;
-import static org.objectweb.asm.Opcodes.*;
 
+import dev.lanewise.driver.site.LookupLoader;
 import java.lang.instrument.ClassFileTransformer;
 import java.lang.instrument.Instrumentation;
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.MethodHandles.Lookup;
 import java.util.Map;
 import java.util.Set;
-import org.objectweb.asm.ClassWriter;
-import org.objectweb.asm.MethodVisitor;
 
 /**
  * The agent's access to the JDK's internals. It goes to the module of a private class loader, since
@@ -22,7 +20,7 @@ final class Privileges {
 
     Privileges(Instrumentation instrumentation) throws ReflectiveOperationException {
         this.instrumentation = instrumentation;
-        lookup = new PrivateLoader().lookup();
+        lookup = LookupLoader.lookupInNewModule();
         Set<Module> us = Set.of(lookup.lookupClass().getModule());
         instrumentation.redefineModule(
                 Object.class.getModule(),
@@ -69,28 +67,5 @@ final class Privileges {
             throw JvmInternals.unchecked(e);
         }
         instrumentation.addTransformer(transformer, true);
-    }
-
-    private static final class PrivateLoader extends ClassLoader {
-        private static final String LOOKUP = "()Ljava/lang/invoke/MethodHandles$Lookup;";
-
-        PrivateLoader() {
-            super("lanewise", null);
-        }
-
-        /** Defines a class with {@code public static Lookup lookup()}, and calls that. */
-        Lookup lookup() throws ReflectiveOperationException {
-            ClassWriter writer = new ClassWriter(0);
-            writer.visit(V11, ACC_PUBLIC, "Privileged", null, "java/lang/Object", null);
-            MethodVisitor code =
-                    writer.visitMethod(ACC_PUBLIC | ACC_STATIC, "lookup", LOOKUP, null, null);
-            code.visitMethodInsn(
-                    INVOKESTATIC, "java/lang/invoke/MethodHandles", "lookup", LOOKUP, false);
-            code.visitInsn(ARETURN);
-            code.visitMaxs(1, 0);
-            byte[] bytes = writer.toByteArray();
-            return (Lookup)
-                    defineClass(null, bytes, 0, bytes.length).getMethod("lookup").invoke(null);
-        }
     }
 }
