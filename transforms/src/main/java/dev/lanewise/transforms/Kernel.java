@@ -1,6 +1,7 @@
 package dev.lanewise.transforms;
 
 import dev.lanewise.core.ir.Function;
+import java.util.List;
 
 /**
  * Vector code that advances a Java loop by some number of whole iterations, perhaps none.
@@ -9,10 +10,15 @@ import dev.lanewise.core.ir.Function;
  * @param gate has the same parameters and says, as an {@code i1}, whether a call would pay. It is
  *     one block of scalar integer arithmetic, compares, selects and casts that cannot trap and that
  *     uses no pointer, so a call site can run it as bytecode
- * @param speedup the predicted speed of the main loop, as a multiple of the JIT compiler's code
+ * @param assumptions in a user's words, the guesses without which the kernel does nothing
  */
 public record Kernel(
-        Function function, Function gate, Progress progress, Choice choice, double speedup) {
+        Function function,
+        Function gate,
+        Progress progress,
+        Choice choice,
+        Prediction prediction,
+        List<String> assumptions) {
     /**
      * How a call site tells that a kernel stopped only to let the JVM reach a safepoint.
      *

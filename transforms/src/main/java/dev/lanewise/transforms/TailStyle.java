@@ -7,5 +7,7 @@ public enum TailStyle {
     /** A loop of narrower vectors runs most of them, and the original loop the rest. */
     EPILOGUE,
     /** One more vector runs them under a mask of active lanes. */
-    MASKED
+    MASKED,
+    /** There is no tail: each run of the one loop works out how many lanes it uses. */
+    EXPLICIT_LENGTH
 }

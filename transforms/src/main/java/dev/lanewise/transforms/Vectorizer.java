@@ -2,13 +2,110 @@ package dev.lanewise.transforms;
 
 import dev.lanewise.core.Outcome;
 import dev.lanewise.core.Refusal;
+import dev.lanewise.core.analysis.Loop;
+import dev.lanewise.core.analysis.LoopForest;
 import dev.lanewise.core.bytecode.JavaLoop;
+import dev.lanewise.core.ir.Block;
+import dev.lanewise.core.ir.Function;
+import dev.lanewise.core.ir.Rewriter;
+import dev.lanewise.core.ir.Value;
+import dev.lanewise.core.ir.Verifier;
+import dev.lanewise.core.opt.Cleanup;
 import dev.lanewise.core.target.TargetTransformInfo;
+import dev.lanewise.core.text.IrPrinter;
+import dev.lanewise.transforms.planner.Decision;
+import dev.lanewise.transforms.planner.Planner;
+import dev.lanewise.vplan.Plan;
+import dev.lanewise.vplan.PlanLowering;
+import java.util.Comparator;
+import java.util.List;
 
 /** The vectorizer's entry point. */
 public record Vectorizer(TargetTransformInfo target, Options options, Trace trace) {
+    /** A 32-bit counter with a larger step could wrap within one call. */
+    private static final long LARGEST_STEP = 1 << 12;
+
     /** Makes the kernel for a loop that was read from bytecode. */
-    public Outcome<Kernel> kernel(JavaLoop loop) {
-        return new Refusal(Refusal.Kind.COST, 0, "there is no planner yet").outcome();
+    public Outcome<Kernel> kernel(JavaLoop source) {
+        Function scalar = checked("read", source.function());
+        Loop loop = new LoopForest(scalar).loops().getFirst();
+        return Planner.plan(scalar, loop, target, options, trace, Planner.Host.JVM)
+                .then(decision -> kernel(scalar, loop, decision));
+    }
+
+    private Outcome<Kernel> kernel(Function scalar, Loop loop, Decision decision) {
+        Function vector =
+                checked(
+                        "lower",
+                        Cleanup.run(new InPlaceOfLoop(scalar, loop, decision.plan()).run()));
+        long fewestTrips = options.force() ? 1 : decision.breakEven(vector);
+        long mostTrips = decision.prepared().maxTrips();
+        if (fewestTrips > mostTrips) {
+            String message =
+                    "it runs at most " + mostTrips + " iterations, too few to pay for a call";
+            return new Refusal(Refusal.Kind.COST, 0, message).outcome();
+        }
+        return Outcome.of(
+                new Kernel(
+                        vector,
+                        Gate.of(scalar, decision.prepared(), fewestTrips),
+                        progress(decision),
+                        decision.choice(),
+                        decision.prediction(),
+                        List.copyOf(decision.prepared().assumptions())));
+    }
+
+    /** A call that stops for a safepoint has run at least half a chunk. */
+    private static Kernel.Progress progress(Decision decision) {
+        return decision.prepared().counters().entrySet().stream()
+                .filter(
+                        counter ->
+                                counter.getValue() > -LARGEST_STEP
+                                        && counter.getValue() < LARGEST_STEP)
+                .min(Comparator.comparingLong(counter -> Math.abs(counter.getValue())))
+                .map(
+                        it ->
+                                new Kernel.Progress(
+                                        it.getKey(),
+                                        Math.abs(it.getValue()) * decision.chunk() / 2))
+                .orElse(new Kernel.Progress(0, Long.MAX_VALUE));
+    }
+
+    private Function checked(String stage, Function function) {
+        trace.after(stage, Trace.Form.IR, () -> IrPrinter.print(function));
+        if (options.verify()) {
+            Verifier.verify(function);
+        }
+        return function;
+    }
+
+    /** Runs the plan where the loop was, and hands its state to the block that the exits led to. */
+    private static final class InPlaceOfLoop extends Rewriter {
+        private final Loop loop;
+        private final Plan plan;
+
+        InPlaceOfLoop(Function scalar, Loop loop, Plan plan) {
+            super(scalar);
+            this.loop = loop;
+            this.plan = plan;
+        }
+
+        @Override
+        protected void rewriteTerminator(Block block) {
+            if (!block.successors().contains(loop.header())) {
+                super.rewriteTerminator(block);
+                return;
+            }
+            List<Value> state = PlanLowering.lower(plan, out, this::copyOf);
+            List<Value> phis = loop.header().phis();
+            for (int i = 0; i < phis.size(); i++) {
+                define(phis.get(i), state.get(i));
+            }
+            rewriteBlock(
+                    source.blocks().stream()
+                            .filter(it -> it.successors().isEmpty())
+                            .findFirst()
+                            .orElseThrow());
+        }
     }
 }

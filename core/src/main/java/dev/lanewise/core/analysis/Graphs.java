@@ -6,6 +6,8 @@ import java.util.Deque;
 import java.util.HashSet;
 import java.util.Iterator;
 import java.util.List;
+import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
 import java.util.function.Function;
 
@@ -41,5 +43,36 @@ public final class Graphs {
             }
         }
         return order;
+    }
+
+    /**
+     * Computes a node's entry in {@code known}, after those of the inputs that it depends on. The
+     * graph has no cycle, and {@code compute} finds its inputs' entries in {@code known}.
+     */
+    public static <N, R> R evaluate(
+            N root, Map<N, R> known, Function<N, List<N>> inputs, Function<N, R> compute) {
+        R result = known.get(root);
+        if (result != null) {
+            return result;
+        }
+        Deque<N> pending = new ArrayDeque<>();
+        pending.push(root);
+        while (!pending.isEmpty()) {
+            N node = pending.element();
+            if (!known.containsKey(node)) {
+                int depth = pending.size();
+                for (N input : inputs.apply(node)) {
+                    if (!known.containsKey(input)) {
+                        pending.push(input);
+                    }
+                }
+                if (pending.size() > depth) {
+                    continue;
+                }
+                known.put(node, compute.apply(node));
+            }
+            pending.pop();
+        }
+        return Objects.requireNonNull(known.get(root));
     }
 }

@@ -9,7 +9,7 @@ import java.util.SequencedSet;
 import org.jspecify.annotations.Nullable;
 
 /** A natural loop: a header, and the blocks that reach it again without leaving its dominance. */
-public final class Loop {
+public final class Loop implements LoopScope {
     private final Block header;
     final SequencedSet<Block> blocks = new LinkedHashSet<>();
     @Nullable Loop parent;
@@ -28,6 +28,7 @@ public final class Loop {
         return Collections.unmodifiableSequencedSet(blocks);
     }
 
+    @Override
     public @Nullable Loop parent() {
         return parent;
     }

@@ -6,6 +6,9 @@ package dev.lanewise.core.ir;
  * @param minimum a power of two
  */
 public record Lanes(int minimum, boolean scalable) {
+    /** No machine's {@code vscale} is larger. */
+    public static final int LARGEST_VSCALE = 16;
+
     public Lanes {
         if (minimum <= 0 || Integer.bitCount(minimum) != 1) {
             throw new IllegalArgumentException("a lane count is a power of two, not " + minimum);

@@ -154,6 +154,17 @@ public sealed interface Op<V extends Node<V>> {
         return Operands.map(this, operand, lanes);
     }
 
+    /** This operation, for operands of which its flags may not be true. */
+    default Op<V> withoutPromises() {
+        return switch (this) {
+            case Binary(var op, var left, var right, var flags) ->
+                    new Binary<>(op, left, right, flags.withoutPromises());
+            case Offset(var base, var index, var scale, _) ->
+                    new Offset<>(base, index, scale, Flags.NONE);
+            default -> this;
+        };
+    }
+
     /** Whether the operation must run even if nothing uses its result. */
     default boolean hasSideEffect() {
         return this instanceof Store<V> || this instanceof Scatter<V>;

@@ -108,6 +108,16 @@ public enum Relation {
         return of(other, less, equal, greater, false);
     }
 
+    /** The operation that picks, of two numbers, the one that stands in this ordering. */
+    public BinaryOp extremum() {
+        return switch (domain) {
+            case SIGNED -> less ? BinaryOp.SMIN : BinaryOp.SMAX;
+            case UNSIGNED -> less ? BinaryOp.UMIN : BinaryOp.UMAX;
+            case FLOAT -> less ? BinaryOp.FMINIMUM : BinaryOp.FMAXIMUM;
+            case BITS -> throw new IllegalStateException(this + " is no ordering");
+        };
+    }
+
     /** The predicate of an {@code icmp} or {@code fcmp}. */
     public String spelling() {
         return name().substring(isFloat() ? 1 : 0).toLowerCase(Locale.ROOT);

@@ -44,6 +44,11 @@ public interface TargetTransformInfo {
      */
     boolean foldsScaledIndex(Type.Vector accessed, int scale);
 
+    /** Whether a vector can be told to use only its first lanes at no cost, as on RISC-V. */
+    default boolean hasExplicitVectorLength() {
+        return false;
+    }
+
     /** Prices the instructions that the back end would select for a function. */
     Estimate estimate(Function function);
 }

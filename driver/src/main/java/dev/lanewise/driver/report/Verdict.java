@@ -9,7 +9,7 @@ public sealed interface Verdict {
     /** See {@link Kernel} for the choice and the speedup. */
     record Vectorized(Choice choice, double speedup, long compileNanos) implements Verdict {
         public Vectorized(Kernel kernel, long compileNanos) {
-            this(kernel.choice(), kernel.speedup(), compileNanos);
+            this(kernel.choice(), kernel.prediction().speedup(), compileNanos);
         }
     }
 

@@ -1,0 +1,78 @@
+package dev.lanewise.core.carried;
+
+import dev.lanewise.core.evolution.Scev;
+import dev.lanewise.core.ir.BinaryOp;
+import dev.lanewise.core.ir.Node;
+import dev.lanewise.core.ir.Relation;
+import dev.lanewise.core.ir.Type.Scalar;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** A way in which values pass from one iteration to the next that lanes can follow. */
+public sealed interface CarriedValue<V extends Node<V>> {
+    /** The header phis that this explains. */
+    List<V> phis();
+
+    /** A function of the iteration number alone. */
+    record Induction<V extends Node<V>>(V phi, Scev<V> closedForm) implements CarriedValue<V> {
+        @Override
+        public List<V> phis() {
+            return List.of(phi);
+        }
+    }
+
+    /**
+     * An accumulator that nothing in the loop reads but its own updates.
+     *
+     * @param chain the values that hold the accumulator within an iteration, in order
+     * @param ordered whether it is a floating-point sum that must be added up in the loop's order
+     * @param narrow the type to which each update cuts it, if any
+     */
+    record Reduction<V extends Node<V>>(
+            V phi, BinaryOp op, List<V> chain, boolean ordered, @Nullable Narrow narrow)
+            implements CarriedValue<V> {
+        @Override
+        public List<V> phis() {
+            return List.of(phi);
+        }
+    }
+
+    /** A narrow type, and how its values are extended. */
+    record Narrow(Scalar type, boolean signed) {}
+
+    /** A value of the previous iteration that does not depend on the iterations before. */
+    record Recurrence<V extends Node<V>>(V phi) implements CarriedValue<V> {
+        @Override
+        public List<V> phis() {
+            return List.of(phi);
+        }
+    }
+
+    /**
+     * Values that are all taken from one winning iteration: the last in which a condition holds, or
+     * the one with the best key. Any-of, find-last, argmax and a minimum by compare-and-assign are
+     * of this kind.
+     *
+     * @param condition an iteration takes over if this equals {@code takesIf}
+     * @param payloads the phis other than the key, each with the value that an iteration offers
+     */
+    record Selection<V extends Node<V>>(
+            V condition, boolean takesIf, @Nullable Key<V> key, List<Payload<V>> payloads)
+            implements CarriedValue<V> {
+        @Override
+        public List<V> phis() {
+            List<V> phis = new ArrayList<>(payloads.stream().map(Payload::phi).toList());
+            if (key != null) {
+                phis.add(key.phi());
+            }
+            return phis;
+        }
+    }
+
+    /** An iteration's candidate wins if {@code candidate beats phi}. */
+    record Key<V extends Node<V>>(V phi, Relation beats) {}
+
+    /** A phi of a selection. */
+    record Payload<V extends Node<V>>(V phi, V offered) {}
+}

@@ -1,0 +1,129 @@
+package dev.lanewise.core.evolution;
+
+import dev.lanewise.core.analysis.LoopScope;
+import dev.lanewise.core.evolution.Margins.Margin;
+import dev.lanewise.core.evolution.Scev.Term;
+import dev.lanewise.core.ir.BinaryOp;
+import dev.lanewise.core.ir.Node;
+import dev.lanewise.core.ir.Relation;
+import dev.lanewise.core.ir.Type.Scalar;
+import java.util.ArrayList;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeMap;
+
+/**
+ * A number of iterations in which no counted exit is taken and every assumption holds.
+ *
+ * <p>Vector code only advances a loop, and the original finishes it. So a lower bound is enough,
+ * and exits, bounds checks and "does not wrap" are all one kind of thing: a limit on the count.
+ */
+public final class TripCount<V extends Node<V>> {
+    private final ScevAlgebra<V> algebra;
+    private final LoopScope loop;
+    private final List<Margin<V>> margins = new ArrayList<>();
+    private final Set<Scev<V>> guards = new LinkedHashSet<>();
+
+    public TripCount(ScevAlgebra<V> algebra, LoopScope loop) {
+        this.algebra = algebra;
+        this.loop = loop;
+    }
+
+    /** A blank set of claims, to {@link #adopt} or to test with {@link #implies}. */
+    public Margins<V> propose() {
+        return new Margins<>(algebra, loop);
+    }
+
+    /** Limits the count so that a condition holds throughout. False if it cannot be counted. */
+    public boolean require(Scev<V> condition) {
+        Margins<V> claims = propose();
+        boolean countable = claims.ensure(condition);
+        if (countable) {
+            adopt(claims);
+        }
+        return countable;
+    }
+
+    public void adopt(Margins<V> claims) {
+        claims.guards().stream().filter(guard -> !guard.is(-1)).forEach(guards::add);
+        for (Margin<V> margin : claims.margins()) {
+            if (!implies(margin)) {
+                margins.removeIf(weaker -> covers(margin, weaker));
+                margins.add(margin);
+            }
+        }
+    }
+
+    /** Whether the claims hold in every counted iteration already. */
+    public boolean implies(Margins<V> claims) {
+        return claims.guards().stream().allMatch(guard -> guard.is(-1) || guards.contains(guard))
+                && claims.margins().stream().allMatch(this::implies);
+    }
+
+    /** Whether anything limits the count. */
+    public boolean isBounded() {
+        return margins.stream().anyMatch(margin -> margin.step() < 0);
+    }
+
+    /** The conditions without which no iteration may be run. */
+    public List<Scev<V>> guards() {
+        List<Scev<V>> all = new ArrayList<>(guards);
+        // One sign test serves for all the margins that do not shrink.
+        margins.stream()
+                .filter(margin -> margin.step() == 0)
+                .map(Margin::start)
+                .reduce(algebra::or)
+                .ifPresent(signs -> all.add(algebra.compare(Relation.SGE, signs, 0)));
+        return all;
+    }
+
+    /** The count as an {@code i64}, given the guards. It may be zero or negative. */
+    public Scev<V> count() {
+        Map<Long, List<Scev<V>>> byRate = new TreeMap<>();
+        for (Margin<V> margin : margins) {
+            if (margin.step() < 0) {
+                byRate.computeIfAbsent(-margin.step(), _ -> new ArrayList<>()).add(margin.start());
+            }
+        }
+        return byRate.entrySet().stream()
+                .map(group -> iterations(smallest(group.getValue()), group.getKey()))
+                .reduce((a, b) -> algebra.binary(BinaryOp.SMIN, a, b))
+                .orElseThrow();
+    }
+
+    private Scev<V> iterations(Scev<V> slack, long rate) {
+        Scev<V> room = algebra.binary(BinaryOp.ADD, slack, rate);
+        return Long.bitCount(rate) == 1
+                ? algebra.binary(BinaryOp.ASHR, room, Long.numberOfTrailingZeros(rate))
+                : algebra.binary(BinaryOp.SDIV, room, rate);
+    }
+
+    /** The minimum, with what all have in common taken out: {@code min(n, length) - i}. */
+    private Scev<V> smallest(List<Scev<V>> values) {
+        Scev.Sum<V> first = algebra.asSum(values.getFirst());
+        List<Term<V>> shared = new ArrayList<>(first.terms());
+        values.forEach(value -> shared.retainAll(algebra.asSum(value).terms()));
+        Scev<V> common =
+                algebra.combine(
+                        new Scev.Sum<>(Scalar.I64, shared, first.constant()), Scalar.I64, it -> it);
+        Scev<V> least =
+                values.stream()
+                        .map(value -> algebra.sub(value, common))
+                        .reduce((a, b) -> algebra.binary(BinaryOp.SMIN, a, b))
+                        .orElseThrow();
+        return algebra.add(least, common);
+    }
+
+    private boolean implies(Margin<V> margin) {
+        return (margin.step() == 0 && algebra.rangeOf(margin.start()).isNonNegative())
+                || margins.stream().anyMatch(known -> covers(known, margin));
+    }
+
+    /** A margin that starts no higher and shrinks no slower runs out first. */
+    private boolean covers(Margin<V> stronger, Margin<V> weaker) {
+        return stronger.step() <= weaker.step()
+                && algebra.rangeOf(algebra.sub(weaker.start(), stronger.start())).isNonNegative();
+    }
+}

@@ -1,0 +1,69 @@
+package dev.lanewise.transforms.pass;
+
+import static dev.lanewise.core.ir.BinaryOp.*;
+
+import dev.lanewise.core.ir.Function;
+import dev.lanewise.core.ir.Op.*;
+import dev.lanewise.core.ir.Pointee;
+import dev.lanewise.core.ir.Value;
+import dev.lanewise.vplan.Plan;
+import dev.lanewise.vplan.PlanValue;
+import dev.lanewise.vplan.Recipe.*;
+import java.util.HashSet;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** What is known of the memory behind the pointers of a plan, from the function around it. */
+public final class Pointees {
+    private final Function function;
+    private final Set<Value> lengths = new HashSet<>();
+
+    public Pointees(Function function) {
+        this.function = function;
+        for (Value parameter : function.parameters()) {
+            if (function.pointee(parameter) instanceof Pointee.JavaArray array) {
+                lengths.add(function.parameters().get(array.lengthParameter()));
+            }
+        }
+    }
+
+    /** The pointer that an address is an offset from. */
+    public static PlanValue rootOf(PlanValue address) {
+        Set<PlanValue> seen = new HashSet<>();
+        while (seen.add(address)) {
+            address =
+                    switch (address.recipe()) {
+                        case Instruction(Offset(var base, _, _, _)) -> base;
+                        case Address strided -> strided.base();
+                        case Carried carried -> carried.start();
+                        case StateIn(_, var first) -> first;
+                        default -> address;
+                    };
+        }
+        return address;
+    }
+
+    public boolean isLength(PlanValue value) {
+        return value.recipe() instanceof LiveIn(_, var source) && lengths.contains(source);
+    }
+
+    /** The length, in elements, of the Java array that a root points to; else null. */
+    public @Nullable PlanValue lengthOf(Plan plan, PlanValue root) {
+        return of(root) instanceof Pointee.JavaArray array
+                ? plan.liveIn(function.parameters().get(array.lengthParameter()))
+                : null;
+    }
+
+    /** Whether accesses through two addresses can ever touch the same memory. */
+    public boolean mayAlias(PlanValue first, PlanValue second) {
+        return !(of(rootOf(first)) instanceof Pointee.JavaArray a
+                && of(rootOf(second)) instanceof Pointee.JavaArray b
+                && a.descriptor() != b.descriptor());
+    }
+
+    private Pointee of(PlanValue root) {
+        return root.recipe() instanceof LiveIn(_, var source)
+                ? function.pointee(source)
+                : new Pointee.Unknown();
+    }
+}

@@ -1,0 +1,59 @@
+package dev.lanewise.transforms.planner;
+
+import static dev.lanewise.core.ir.BinaryOp.*;
+
+import dev.lanewise.core.ir.Op.*;
+import dev.lanewise.core.target.Cycles;
+import dev.lanewise.core.target.Estimate;
+import dev.lanewise.vplan.Recipe.*;
+
+/** What a kernel costs beyond its loops, and what follows from that for a call site. */
+final class CallCosts {
+    /** Entering and leaving one vector loop. */
+    static final Cycles STAGE = new Cycles(3);
+
+    /** Starting the original loop for a few iterations, and mispredicting its end. */
+    static final Cycles SCALAR_REMAINDER = new Cycles(15);
+
+    /** The call site, the downcall and the safepoint poll. */
+    private static final Cycles CALL = new Cycles(45);
+
+    private static final Cycles PER_ARRAY = new Cycles(4);
+
+    /** How long a call may keep the JVM from a safepoint if its data is in the cache. */
+    private static final Cycles LONGEST_CALL = new Cycles(200_000);
+
+    private static final long LARGEST_CHUNK = 1 << 18;
+    private static final long SMALLEST_CHUNK = 1 << 12;
+
+    /** Where C2 has vector code too, a short loop is faster without a call; in vectors. */
+    private static final int VECTORS_TO_RIVAL_VECTOR_CODE = 16;
+
+    private CallCosts() {}
+
+    /** The most iterations of one call. */
+    static long chunk(Candidate chosen) {
+        long affordable =
+                (long) (LONGEST_CALL.count() / Math.max(chosen.steadyState().count(), 0.01));
+        return Math.clamp(Long.highestOneBit(affordable), SMALLEST_CHUNK, LARGEST_CHUNK);
+    }
+
+    /** The trip count from which a call is faster than the rival's loop. */
+    static long breakEven(Candidate chosen, Rival rival, Estimate kernel, long arrays) {
+        int lanes =
+                chosen.choice().lanes().count(chosen.variant().wide().target().expectedVScale());
+        Cycles fixed = CALL.plus(PER_ARRAY.times((double) arrays)).plus(kernel.straightLine());
+        double gain = rival.scalar().count() - chosen.steadyState().count();
+        long trips = Math.max(lanes, (long) Math.ceil(fixed.count() / gain));
+        return rival.vectorizes()
+                ? Math.max(trips, (long) lanes * VECTORS_TO_RIVAL_VECTOR_CODE)
+                : trips;
+    }
+
+    /** The speed of a long loop, as a multiple of the rival's. */
+    static double speedup(Candidate chosen, Rival rival) {
+        return rival.vectorizes()
+                ? 1
+                : rival.scalar().count() / Math.max(chosen.steadyState().count(), 0.001);
+    }
+}

@@ -1,0 +1,67 @@
+package dev.lanewise.transforms.planner;
+
+import static dev.lanewise.core.ir.BinaryOp.*;
+import static dev.lanewise.transforms.pass.Pass.Form.*;
+import static dev.lanewise.transforms.pass.Pass.checked;
+import static dev.lanewise.transforms.pass.Pass.optional;
+import static dev.lanewise.transforms.pass.Pass.required;
+
+import dev.lanewise.core.ir.Op.*;
+import dev.lanewise.transforms.order.MemoryOrder;
+import dev.lanewise.transforms.pass.Pass;
+import dev.lanewise.transforms.prepare.Classification;
+import dev.lanewise.transforms.prepare.IfConversion;
+import dev.lanewise.transforms.prepare.InvariantCells;
+import dev.lanewise.transforms.prepare.MemoryForwarding;
+import dev.lanewise.transforms.prepare.TripCounting;
+import dev.lanewise.transforms.shape.Idioms;
+import dev.lanewise.transforms.shape.NarrowAccumulators;
+import dev.lanewise.transforms.shape.Narrowing;
+import dev.lanewise.transforms.shape.PartialReductions;
+import dev.lanewise.transforms.stage.Addressing;
+import dev.lanewise.transforms.stage.Replication;
+import dev.lanewise.transforms.stage.Staging;
+import dev.lanewise.transforms.widen.Permutations;
+import dev.lanewise.transforms.widen.Widening;
+import dev.lanewise.vplan.Recipe.*;
+import java.util.List;
+
+/** The passes, in order. The plan forks twice: into variants, and into layouts of each. */
+final class Pipeline {
+    private Pipeline() {}
+
+    /** Run once for a loop. These know no target. */
+    static final List<Pass> PREPARE =
+            List.of(
+                    required("if-convert", BRANCHING, PREDICATED, IfConversion::run),
+                    checked("count", PREDICATED, COUNTED, TripCounting::run),
+                    optional("forward", COUNTED, MemoryForwarding::run),
+                    optional("cells", COUNTED, InvariantCells::run),
+                    checked("classify", COUNTED, CLASSIFIED, Classification::run),
+                    optional("idioms", CLASSIFIED, Idioms::run));
+
+    /** Run ahead of {@link #WIDEN} for one more variant, which competes with the plain one. */
+    static final Pass PARTIAL_SUMS =
+            checked("partial", CLASSIFIED, CLASSIFIED, PartialReductions::run);
+
+    /** Run for each variant. */
+    static final List<Pass> WIDEN =
+            List.of(
+                    optional("narrow", CLASSIFIED, Narrowing::run),
+                    optional("narrow-accumulators", CLASSIFIED, NarrowAccumulators::run),
+                    checked("order", CLASSIFIED, ORDERED, MemoryOrder::run),
+                    required("widen", ORDERED, WIDE, Widening::run),
+                    optional("permute", WIDE, Permutations::run));
+
+    /** Run for each loop that is costed, and for the winner. */
+    static List<Pass> finish(Staging.Layout layout) {
+        return List.of(
+                required(
+                        "stage",
+                        WIDE,
+                        STAGED,
+                        draft -> draft.replacePlan(Staging.build(draft.plan(), layout))),
+                checked("replicate", STAGED, STAGED, Replication::run),
+                required("address", STAGED, STAGED, Addressing::run));
+    }
+}

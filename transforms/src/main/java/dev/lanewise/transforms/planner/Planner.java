@@ -1,0 +1,268 @@
+package dev.lanewise.transforms.planner;
+
+import static dev.lanewise.core.ir.BinaryOp.*;
+
+import dev.lanewise.core.Outcome;
+import dev.lanewise.core.Refusal;
+import dev.lanewise.core.Refusal.Kind;
+import dev.lanewise.core.analysis.Loop;
+import dev.lanewise.core.ir.Function;
+import dev.lanewise.core.ir.Lanes;
+import dev.lanewise.core.ir.Op.*;
+import dev.lanewise.core.target.Cycles;
+import dev.lanewise.core.target.TargetTransformInfo;
+import dev.lanewise.transforms.Choice;
+import dev.lanewise.transforms.Options;
+import dev.lanewise.transforms.TailStyle;
+import dev.lanewise.transforms.Trace;
+import dev.lanewise.transforms.pass.Draft;
+import dev.lanewise.transforms.pass.MemoryAccess;
+import dev.lanewise.transforms.pass.Pass;
+import dev.lanewise.transforms.pass.Pointees;
+import dev.lanewise.transforms.prepare.Classification;
+import dev.lanewise.transforms.shape.PartialReductions;
+import dev.lanewise.transforms.stage.Stage;
+import dev.lanewise.transforms.stage.Staging;
+import dev.lanewise.vplan.Plan;
+import dev.lanewise.vplan.PlanBuilder;
+import dev.lanewise.vplan.PlanGraphviz;
+import dev.lanewise.vplan.PlanPrinter;
+import dev.lanewise.vplan.PlanValue;
+import dev.lanewise.vplan.Recipe.*;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Set;
+
+/** Takes a loop through the passes, prices every way to finish it, and picks the cheapest. */
+public final class Planner {
+    /** The trip count for which main loop and tail are weighed against each other. */
+    private static final long TYPICAL_TRIPS = 2000;
+
+    private static final List<Integer> UNROLL_FACTORS = List.of(1, 2, 4);
+    private static final int MOST_OPERATIONS = 2000;
+
+    /** Making a mask of active lanes. */
+    private static final Cycles MASKING = new Cycles(2);
+
+    /** Below this many lanes, a loop that feeds itself through memory is best left scalar. */
+    private static final int FEWEST_SAFE_LANES = 8;
+
+    /** A gain that the model cannot tell from its own error. */
+    private static final double LEAST_SPEEDUP = 1.15;
+
+    /** What the loop will run in. */
+    public enum Host {
+        /** A kernel that the JVM calls in place of C2's code, and that must return promptly. */
+        JVM,
+        /** The function around the loop, which is compiled with it. */
+        FUNCTION
+    }
+
+    private final TargetTransformInfo target;
+    private final Options options;
+    private final Trace trace;
+    private final Host host;
+    private final List<Refusal> refusals = new ArrayList<>();
+
+    private Planner(TargetTransformInfo target, Options options, Trace trace, Host host) {
+        this.target = target;
+        this.options = options;
+        this.trace = trace;
+        this.host = host;
+    }
+
+    /** The loop is innermost, and has one entry and one latch. */
+    public static Outcome<Decision> plan(
+            Function function,
+            Loop loop,
+            TargetTransformInfo target,
+            Options options,
+            Trace trace,
+            Host host) {
+        return new Planner(target, options, trace, host).plan(function, loop);
+    }
+
+    private Outcome<Decision> plan(Function function, Loop loop) {
+        if (loop.blocks().stream().mapToInt(block -> block.body().size() + 1).sum()
+                > MOST_OPERATIONS) {
+            return new Refusal(Kind.LIMIT, 0, "it has more than " + MOST_OPERATIONS + " operations")
+                    .outcome();
+        }
+        Plan first = PlanBuilder.build(loop, options.reassociate());
+        trace.after("build", Trace.Form.PLAN, () -> PlanPrinter.print(first));
+        long maxTrips = host == Host.JVM ? Integer.MAX_VALUE : Long.MAX_VALUE;
+        Draft draft = new Draft(first, new Pointees(function), target, maxTrips);
+        return Pass.runAll(Pipeline.PREPARE, draft, options, trace)
+                .then(
+                        prepared -> {
+                            List<Variant> variants = variantsOf(prepared);
+                            if (variants.isEmpty()) {
+                                return refusals.getFirst().outcome();
+                            }
+                            boolean vectorized =
+                                    host == Host.JVM && Rival.hotSpotVectorizes(loop, prepared);
+                            return choose(
+                                    prepared,
+                                    variants,
+                                    new Rival(
+                                            Rival.scalarCost(function, loop, target), vectorized));
+                        });
+    }
+
+    private List<Variant> variantsOf(Draft prepared) {
+        List<Variant> variants = new ArrayList<>();
+        for (boolean scalable : new boolean[] {false, true}) {
+            Lanes forced = options.lanes();
+            if (target.vectorBits(scalable) == 0
+                    || (forced != null && forced.scalable() != scalable)) {
+                continue;
+            }
+            addVariant("plain", Pipeline.WIDEN, prepared.forRegisters(scalable), variants);
+            if (PartialReductions.mayApply(prepared)) {
+                List<Pass> passes = new ArrayList<>(Pipeline.WIDEN);
+                passes.addFirst(Pipeline.PARTIAL_SUMS);
+                addVariant("partial", passes, prepared.forRegisters(scalable), variants);
+            }
+        }
+        refusals.add(
+                new Refusal(
+                        Kind.COST,
+                        0,
+                        "the forced lane count, unroll factor or tail does not suit this loop on "
+                                + target.name()));
+        return variants;
+    }
+
+    private void addVariant(String name, List<Pass> passes, Draft draft, List<Variant> variants) {
+        switch (Pass.runAll(passes, draft, options, trace)) {
+            case Outcome.Done(var wide) -> variants.add(new Variant(name, wide, options));
+            case Outcome.Refused(var refusal) -> refusals.add(refusal);
+        }
+    }
+
+    private Outcome<Decision> choose(Draft prepared, List<Variant> variants, Rival rival) {
+        List<Candidate> candidates = new ArrayList<>();
+        variants.forEach(variant -> addCandidates(variant, rival, candidates));
+        if (candidates.isEmpty()) {
+            return refusals.stream()
+                    .min(Comparator.comparing(it -> it.kind() == Kind.COST))
+                    .orElseThrow()
+                    .outcome();
+        }
+        Candidate best =
+                candidates.stream().min(Comparator.comparing(Candidate::perElement)).orElseThrow();
+        trace.after("choose", Trace.Form.COSTS, () -> CostTable.print(candidates, best, rival));
+        if (!options.force()
+                && rival.scalar().count() < LEAST_SPEEDUP * best.perElement().count()) {
+            return notFaster(prepared).outcome();
+        }
+        List<Stage> stages = best.variant().stages(best.choice());
+        int fewestLanes =
+                options.force() ? 1 : Math.min(FEWEST_SAFE_LANES, best.choice().lanes().minimum());
+        long chunk = host == Host.JVM ? CallCosts.chunk(best) : Long.MAX_VALUE;
+        return best.variant()
+                .finish(new Staging.Layout(stages, chunk, fewestLanes, true), trace)
+                .then(
+                        plan -> {
+                            trace.after("plan", Trace.Form.DOT, () -> PlanGraphviz.print(plan));
+                            return Outcome.of(new Decision(prepared, best, rival, plan, chunk));
+                        });
+    }
+
+    private void addCandidates(Variant variant, Rival rival, List<Candidate> candidates) {
+        List<Integer> factors =
+                options.unroll() != null ? List.of(options.unroll()) : UNROLL_FACTORS;
+        Set<Lanes> widths = new LinkedHashSet<>();
+        variant.laneCounts()
+                .forEach(lanes -> factors.forEach(unroll -> widths.add(lanes.times(unroll))));
+        variant.measureRegisters(List.copyOf(widths));
+        List<TailStyle> tails = tailStyles(variant);
+        for (Lanes lanes : variant.laneCounts()) {
+            for (int unroll : factors) {
+                Lanes main = lanes.times(unroll);
+                boolean isSensible =
+                        options.unroll() != null
+                                || (variant.isWorthUnrolling(lanes, unroll)
+                                        && (unroll == 1 || variant.excessRegisters(main) == 0));
+                if (!isSensible || !variant.isLegal(main)) {
+                    continue;
+                }
+                for (TailStyle tail : tails) {
+                    switch (price(variant, new Choice(lanes, unroll, tail), rival)) {
+                        case Outcome.Done(var candidate) -> candidates.add(candidate);
+                        case Outcome.Refused(var refusal) -> refusals.add(refusal);
+                    }
+                }
+            }
+        }
+    }
+
+    private List<TailStyle> tailStyles(Variant variant) {
+        boolean masks = variant.canMaskTail();
+        List<TailStyle> styles = new ArrayList<>(List.of(TailStyle.values()));
+        styles.removeIf(
+                style ->
+                        !masks
+                                && (style == TailStyle.MASKED
+                                        || style == TailStyle.EXPLICIT_LENGTH));
+        if (options.tail() != null) {
+            styles.retainAll(List.of(options.tail()));
+        } else if (!target.hasExplicitVectorLength()) {
+            styles.remove(TailStyle.EXPLICIT_LENGTH);
+        }
+        return styles;
+    }
+
+    /** Each stage takes what whole vectors it can, and leaves half of one on average. */
+    private Outcome<Candidate> price(Variant variant, Choice choice, Rival rival) {
+        double trips = (double) Math.min(variant.wide().maxTrips(), TYPICAL_TRIPS);
+        double left = trips;
+        Cycles total = Cycles.ZERO;
+        Lanes main = choice.lanes().times(choice.unroll());
+        for (Stage stage : variant.stages(choice)) {
+            if (stage.role() == Stage.Role.HEAD) {
+                continue; // It is there because it saves more than it costs.
+            }
+            Outcome<Cycles> cost = variant.cost(stage.lanes());
+            if (cost instanceof Outcome.Refused(var refusal)) {
+                return refusal.outcome();
+            }
+            int lanes = stage.lanes().count(target.expectedVScale());
+            double rest = stage.isMasked() ? 0 : left < lanes ? left : (lanes - 1) / 2.0;
+            double iterations = (left - rest) / lanes + (stage.isMasked() ? 0.5 : 0);
+            Cycles each = cost.orElseThrow();
+            if (stage.lanes().equals(main)) {
+                each = each.plus(variant.spills(main));
+            }
+            if (stage.isMasked() && !target.hasExplicitVectorLength()) {
+                each = each.plus(MASKING);
+            }
+            total = total.plus(each.times(iterations)).plus(CallCosts.STAGE);
+            left = rest;
+        }
+        total =
+                total.plus(rival.scalar().times(left))
+                        .plus(left > 0 ? CallCosts.SCALAR_REMAINDER : Cycles.ZERO);
+        Cycles mainLoop = variant.cost(main).orElseThrow().plus(variant.spills(main));
+        return Outcome.of(new Candidate(variant, choice, mainLoop, total.times(1 / trips)));
+    }
+
+    private Refusal notFaster(Draft prepared) {
+        for (PlanValue value : prepared.loop().values()) {
+            if (value.recipe() instanceof InOrder(var sum, _)) {
+                return Classification.orderMatters(sum, value.line());
+            }
+        }
+        String cause = "";
+        for (MemoryAccess access : MemoryAccess.among(prepared.loop().values())) {
+            if (!(access.strided() instanceof Address it)
+                    || Math.abs(it.stride()) != access.element().bytes()) {
+                cause = ", as the elements of " + access.array() + " are not next to each other";
+            }
+        }
+        return new Refusal(
+                Kind.COST, 0, "vector code would not be faster on " + target.name() + cause);
+    }
+}

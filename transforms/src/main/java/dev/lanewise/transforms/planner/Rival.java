@@ -1,0 +1,111 @@
+package dev.lanewise.transforms.planner;
+
+import static dev.lanewise.core.ir.BinaryOp.*;
+
+import dev.lanewise.core.analysis.Loop;
+import dev.lanewise.core.ir.CastOp;
+import dev.lanewise.core.ir.Function;
+import dev.lanewise.core.ir.Op.*;
+import dev.lanewise.core.target.Cycles;
+import dev.lanewise.core.target.Estimate;
+import dev.lanewise.core.target.TargetTransformInfo;
+import dev.lanewise.transforms.pass.Draft;
+import dev.lanewise.transforms.pass.MemoryAccess;
+import dev.lanewise.vplan.PlanValue;
+import dev.lanewise.vplan.Recipe.*;
+import java.util.List;
+import java.util.Optional;
+
+/**
+ * The code that the loop gets without us, which is what a plan has to beat.
+ *
+ * @param scalar one iteration of the scalar loop
+ * @param vectorizes whether the other compiler turns it into vector code itself
+ */
+public record Rival(Cycles scalar, boolean vectorizes) {
+    /** Unrolling takes most of the counting and branching out of a scalar loop. */
+    private static final double LEFT_AFTER_UNROLLING = 0.75;
+
+    /** The scalar loop as an optimizing compiler leaves it, with its range checks hoisted. */
+    static Cycles scalarCost(Function function, Loop loop, TargetTransformInfo target) {
+        List<Estimate.LoopCost> loops =
+                target.estimate(new Isolation(function, loop).isolate()).loops();
+        Estimate.LoopCost cost = loops.getFirst();
+        return cost.throughput().times(LEFT_AFTER_UNROLLING).max(cost.carriedLatency());
+    }
+
+    /**
+     * Whether HotSpot's C2 vectorizes a bytecode loop. It takes straight bodies that walk forward
+     * through arrays in step. It has no overlap checks and no casts to or from subword lanes, and
+     * leaves a sum alone unless there is arithmetic in front of it.
+     */
+    static boolean hotSpotVectorizes(Loop loop, Draft prepared) {
+        boolean branches =
+                loop.blocks().stream()
+                        .anyMatch(
+                                it -> it.successors().stream().filter(loop::contains).count() > 1);
+        List<MemoryAccess> accesses = MemoryAccess.among(prepared.loop().values());
+        if (branches
+                || accesses.isEmpty()
+                || !prepared.loop().values().stream().allMatch(Rival::isPlain)) {
+            return false;
+        }
+        int size = accesses.getFirst().element().bytes();
+        for (MemoryAccess access : accesses) {
+            Address address = access.strided();
+            int bytes = access.element().bytes();
+            if (address == null
+                    || address.stride() != bytes
+                    || (bytes != size && Math.min(bytes, size) < Integer.BYTES)
+                    || accesses.stream()
+                            .anyMatch(other -> needsOverlapCheck(prepared, access, other))) {
+                return false;
+            }
+        }
+        boolean stores = accesses.stream().anyMatch(MemoryAccess::writes);
+        return size >= Integer.BYTES
+                ? stores || accesses.size() > 1
+                : stores && staysInSubwords(prepared);
+    }
+
+    private static boolean isPlain(PlanValue value) {
+        return switch (value.recipe()) {
+            case ExitIf _, InOrder _ -> false;
+            case Carried(var sharing, _, _) -> sharing == Sharing.PER_LANE;
+            case Instruction(Binary(var op, _, _, _)) -> !op.isDivision();
+            case Instruction(Select<PlanValue> _) -> false;
+            default -> true;
+        };
+    }
+
+    private static boolean needsOverlapCheck(Draft draft, MemoryAccess store, MemoryAccess other) {
+        return store.writes()
+                && draft.pointees().mayAlias(store.address(), other.address())
+                && store.strided() instanceof Address a
+                && other.strided() instanceof Address b
+                && !(a.displacement() == b.displacement() && indexOf(a).equals(indexOf(b)));
+    }
+
+    private static Optional<PlanValue> indexOf(Address address) {
+        return address.base().op() instanceof Offset(_, var index, _, _)
+                ? Optional.of(index)
+                : Optional.empty();
+    }
+
+    private static boolean staysInSubwords(Draft draft) {
+        for (PlanValue value : draft.loop().values()) {
+            boolean modular =
+                    switch (value.op()) {
+                        case Binary(var op, _, _, _) ->
+                                op == ADD || op == SUB || op == MUL || op == SHL || op.isBitwise();
+                        case Cast(var op, _, _) -> op == CastOp.SEXT || op == CastOp.TRUNC;
+                        case Unary<PlanValue> _ -> false;
+                        case null, default -> true;
+                    };
+            if (!modular) {
+                return false;
+            }
+        }
+        return true;
+    }
+}

@@ -1,0 +1,234 @@
+package dev.lanewise.transforms.planner;
+
+import static dev.lanewise.core.ir.BinaryOp.*;
+
+import dev.lanewise.core.Outcome;
+import dev.lanewise.core.ir.Lanes;
+import dev.lanewise.core.ir.Op;
+import dev.lanewise.core.ir.Op.*;
+import dev.lanewise.core.ir.Type;
+import dev.lanewise.core.ir.Type.Scalar;
+import dev.lanewise.core.target.Cycles;
+import dev.lanewise.core.target.Estimate;
+import dev.lanewise.core.target.RegisterClass;
+import dev.lanewise.core.target.TargetTransformInfo;
+import dev.lanewise.transforms.Choice;
+import dev.lanewise.transforms.Options;
+import dev.lanewise.transforms.TailStyle;
+import dev.lanewise.transforms.Trace;
+import dev.lanewise.transforms.pass.Draft;
+import dev.lanewise.transforms.pass.MemoryAccess;
+import dev.lanewise.transforms.pass.Pass;
+import dev.lanewise.transforms.stage.Alignment;
+import dev.lanewise.transforms.stage.Stage;
+import dev.lanewise.transforms.stage.Stage.Role;
+import dev.lanewise.transforms.stage.Staging;
+import dev.lanewise.vplan.Plan;
+import dev.lanewise.vplan.PlanEditor;
+import dev.lanewise.vplan.PlanLowering;
+import dev.lanewise.vplan.PlanValue;
+import dev.lanewise.vplan.Recipe.*;
+import dev.lanewise.vplan.RegisterUsage;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+
+/** One wide plan for a loop, and what it costs at each lane count. */
+final class Variant {
+    private static final int MOST_REGISTERS_PER_VALUE = 8;
+
+    /** What a load waits for stores that it straddles to reach the cache. */
+    private static final Cycles FORWARDING_STALL = new Cycles(14);
+
+    /** A store and a load, for each register too many. */
+    private static final Cycles SPILL = new Cycles(0.75);
+
+    private final String name;
+    private final Draft wide;
+    private final Options options;
+    private final TargetTransformInfo target;
+    private final Map<Lanes, Outcome<Cycles>> costs = new HashMap<>();
+    private final Map<Lanes, RegisterUsage> usages = new HashMap<>();
+    private int narrowestBits = Long.SIZE;
+    private int widestBits = Byte.SIZE;
+
+    /** A partial accumulator needs this many lanes to have any of its own. */
+    private int fewestLanes = 2;
+
+    Variant(String name, Draft wide, Options options) {
+        this.name = name;
+        this.wide = wide;
+        this.options = options;
+        this.target = wide.target();
+        for (PlanValue value : wide.loop().values()) {
+            for (PlanValue operand : value.operands()) {
+                if (operand.type() instanceof Type.Vector type) {
+                    int ratio = Plan.VF.minimum() / type.lanes().minimum();
+                    narrowestBits = Math.min(narrowestBits, type.laneBits() / ratio);
+                    widestBits = Math.max(widestBits, type.laneBits() / ratio);
+                    fewestLanes =
+                            Math.max(
+                                    fewestLanes,
+                                    ratio == 1 ? 2 : vectorBits() * ratio / type.laneBits());
+                }
+            }
+        }
+        narrowestBits = Math.min(narrowestBits, widestBits);
+    }
+
+    String name() {
+        return name;
+    }
+
+    Draft wide() {
+        return wide;
+    }
+
+    /** From a register of the widest values up to a register of the narrowest. */
+    List<Lanes> laneCounts() {
+        Lanes forced = options.lanes();
+        if (forced != null) {
+            return forced.scalable() == wide.isScalable() && forced.minimum() >= fewestLanes
+                    ? List.of(forced)
+                    : List.of();
+        }
+        long limit = Math.min(wide.laneBounds().legal(), Math.max(2, wide.maxTrips()));
+        int most = (int) Math.min(vectorBits() / narrowestBits, Long.highestOneBit(limit));
+        int least =
+                Math.min(
+                        Math.min(most, vectorBits() / widestBits),
+                        wide.laneBounds().withoutStalls());
+        List<Lanes> counts = new ArrayList<>();
+        for (int lanes = Math.max(least, fewestLanes);
+                lanes <= Math.max(most, fewestLanes);
+                lanes *= 2) {
+            counts.add(new Lanes(lanes, wide.isScalable()));
+        }
+        return counts;
+    }
+
+    /** Whether so many iterations may run side by side, at any vector length. */
+    boolean isLegal(Lanes lanes) {
+        return lanes.count(Lanes.LARGEST_VSCALE) <= wide.laneBounds().legal();
+    }
+
+    /** Unrolling pays only with whole registers, and only so far. */
+    boolean isWorthUnrolling(Lanes lanes, int unroll) {
+        int bits = lanes.minimum() * widestBits;
+        return unroll == 1
+                || (bits >= vectorBits()
+                        && bits * unroll <= vectorBits() * MOST_REGISTERS_PER_VALUE);
+    }
+
+    boolean canMaskTail() {
+        for (PlanValue value : wide.loop().values()) {
+            MemoryAccess access = MemoryAccess.of(value);
+            if (access != null && !wide.canMask(access.element())) {
+                return false;
+            }
+            if (value.op() instanceof Gather<PlanValue>
+                    || value.op() instanceof Scatter<PlanValue>) {
+                Lanes lanes = wide.register(Scalar.I32).lanes();
+                Op<PlanValue> bound = value.op().map(it -> bound(it, lanes), _ -> lanes);
+                if (!target.supports(bound)) {
+                    return false;
+                }
+            }
+        }
+        return true;
+    }
+
+    private PlanValue bound(PlanValue value, Lanes lanes) {
+        return PlanEditor.atEnd(wide.plan(), wide.plan().entry())
+                .constant(Plan.bind(value.type(), lanes), 0);
+    }
+
+    List<Stage> stages(Choice choice) {
+        Lanes lanes = choice.lanes();
+        Lanes main = lanes.times(choice.unroll());
+        if (choice.tail() == TailStyle.EXPLICIT_LENGTH) {
+            return List.of(new Stage(Role.TAIL, main));
+        }
+        List<Stage> stages = new ArrayList<>();
+        if (choice.tail() == TailStyle.MASKED && isWorthAligning(main)) {
+            stages.add(new Stage(Role.HEAD, lanes));
+        }
+        stages.add(new Stage(Role.MAIN, main));
+        if (choice.tail() == TailStyle.MASKED) {
+            stages.add(new Stage(Role.TAIL, lanes));
+        } else if (choice.unroll() > 1) {
+            stages.add(new Stage(Role.EPILOGUE, lanes));
+        }
+        int fewer = Math.max(lanes.minimum() / 4, Math.max(fewestLanes, 4));
+        if (choice.tail() == TailStyle.EPILOGUE && fewer < lanes.minimum()) {
+            stages.add(new Stage(Role.EPILOGUE, new Lanes(fewer, lanes.scalable())));
+        }
+        return stages;
+    }
+
+    /** A search often ends too soon to gain, and 16-byte vectors rarely straddle a line. */
+    private boolean isWorthAligning(Lanes main) {
+        return !main.scalable()
+                && vectorBits() > 128
+                && wide.maxTrips() > 4L * main.minimum()
+                && Alignment.anchor(wide.plan()).isPresent();
+    }
+
+    /** Finds the register usage at all the lane counts in one sweep. */
+    void measureRegisters(List<Lanes> counts) {
+        List<RegisterUsage> found = RegisterUsage.of(wide.plan(), counts, target);
+        for (int i = 0; i < counts.size(); i++) {
+            usages.put(counts.get(i), found.get(i));
+        }
+    }
+
+    RegisterUsage usage(Lanes lanes) {
+        return Objects.requireNonNull(usages.get(lanes));
+    }
+
+    /** How many registers too many a loop of this many lanes needs. */
+    int excessRegisters(Lanes lanes) {
+        RegisterUsage usage = usage(lanes);
+        int excess = 0;
+        for (RegisterClass registers : List.of(RegisterClass.VECTOR, RegisterClass.PREDICATE)) {
+            excess += Math.max(0, usage.total(registers) - target.registerCount(registers));
+        }
+        return excess;
+    }
+
+    /** One iteration of a loop of whole vectors, from the instructions that it would have. */
+    Outcome<Cycles> cost(Lanes lanes) {
+        return costs.computeIfAbsent(
+                lanes,
+                _ -> {
+                    Staging.Layout alone =
+                            new Staging.Layout(
+                                    List.of(new Stage(Role.MAIN, lanes)), Long.MAX_VALUE, 0, false);
+                    return finish(alone, Trace.NONE).map(plan -> price(plan, lanes));
+                });
+    }
+
+    private Cycles price(Plan plan, Lanes lanes) {
+        List<Estimate.LoopCost> loops = target.estimate(PlanLowering.standalone(plan)).loops();
+        Cycles cycles = loops.isEmpty() ? Cycles.ZERO : loops.getFirst().perIteration();
+        if (lanes.count(target.expectedVScale()) > wide.laneBounds().withoutStalls()) {
+            cycles = cycles.plus(FORWARDING_STALL);
+        }
+        return cycles;
+    }
+
+    Cycles spills(Lanes lanes) {
+        return SPILL.times(excessRegisters(lanes));
+    }
+
+    Outcome<Plan> finish(Staging.Layout layout, Trace trace) {
+        return Pass.runAll(Pipeline.finish(layout), wide.sharingPlan(), options, trace)
+                .map(Draft::plan);
+    }
+
+    private int vectorBits() {
+        return target.vectorBits(wide.isScalable());
+    }
+}

@@ -1,0 +1,150 @@
+package dev.lanewise.transforms.prepare;
+
+import static dev.lanewise.core.ir.BinaryOp.*;
+
+import dev.lanewise.core.Refusal;
+import dev.lanewise.core.Refusal.Kind;
+import dev.lanewise.core.carried.CarriedValue;
+import dev.lanewise.core.carried.CarriedValues;
+import dev.lanewise.core.ir.Flags;
+import dev.lanewise.core.ir.Op.*;
+import dev.lanewise.core.ir.Type.Scalar;
+import dev.lanewise.transforms.pass.Draft;
+import dev.lanewise.transforms.pass.MemoryAccess;
+import dev.lanewise.vplan.PlanValue;
+import dev.lanewise.vplan.Recipe.*;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+
+/**
+ * Says of each carried value how lanes can follow it, or refuses the loop. Also refuses pointers
+ * that vary and are more than the address of an access, since no vector holds those.
+ */
+public final class Classification {
+    private Classification() {}
+
+    public static Optional<Refusal> run(Draft draft) {
+        for (PlanValue value : draft.loop().values()) {
+            if (!hasVectorForm(draft, value)) {
+                return Optional.of(
+                        new Refusal(
+                                Kind.ACCESS,
+                                value.line(),
+                                "it uses a pointer that changes other than by an index or a constant step"));
+            }
+        }
+        CarriedValues<PlanValue> carried = CarriedValues.of(draft.view());
+        if (!carried.unexplained().isEmpty()) {
+            return Optional.of(explain(draft, carried.unexplained().getFirst()));
+        }
+        for (CarriedValue<PlanValue> value : carried.values()) {
+            if (!isLowerable(value)) {
+                return Optional.of(explain(draft, value.phis().getFirst()));
+            }
+            switch (value) {
+                case CarriedValue.Reduction<PlanValue> it -> new LaneReduction(draft, it).rewrite();
+                case CarriedValue.Selection<PlanValue> it -> new LaneSelection(draft, it).rewrite();
+                case CarriedValue.Recurrence(var phi) -> share(phi, Sharing.FROM_PREVIOUS_LANE);
+                case CarriedValue.Induction<PlanValue> _ ->
+                        throw new IllegalStateException("inductions are in closed form by now");
+            }
+        }
+        return Optional.empty();
+    }
+
+    static void share(PlanValue phi, Sharing sharing) {
+        Carried carried = (Carried) phi.recipe();
+        phi.setRecipe(new Carried(sharing, carried.start(), carried.next()));
+    }
+
+    private static boolean isLowerable(CarriedValue<PlanValue> value) {
+        if (value instanceof CarriedValue.Reduction<PlanValue> reduction) {
+            // The guard on a narrow accumulator needs its start in the entry block.
+            return reduction.narrow() == null
+                    || ((Carried) reduction.phi().recipe()).start().recipe() instanceof StateIn;
+        }
+        return value.phis().stream().noneMatch(phi -> phi.type() == Scalar.I1);
+    }
+
+    private static boolean hasVectorForm(Draft draft, PlanValue value) {
+        MemoryAccess access = MemoryAccess.of(value);
+        if (access != null) {
+            return access.element() != Scalar.PTR
+                    && (access.strided() instanceof Address it
+                            ? it.stride() % access.element().bytes() == 0
+                            : isIndexed(draft, access));
+        }
+        boolean isAddress =
+                value.recipe() instanceof Address || value.op() instanceof Offset<PlanValue>;
+        return isAddress
+                || (value.type() != Scalar.PTR
+                        && value.operands().stream().noneMatch(it -> it.type() == Scalar.PTR));
+    }
+
+    /** An invariant base plus whole elements. */
+    private static boolean isIndexed(Draft draft, MemoryAccess access) {
+        PlanValue address = access.address();
+        while (draft.loop().defines(address)) {
+            if (!(address.op() instanceof Offset(var base, var index, var scale, _))
+                    || (scale * index.constant().orElse(1)) % access.element().bytes() != 0) {
+                return false;
+            }
+            address = base;
+        }
+        return true;
+    }
+
+    private static Refusal explain(Draft draft, PlanValue phi) {
+        String name = phi.name().isEmpty() ? "a variable" : "`" + phi.name() + "`";
+        PlanValue next = ((Carried) phi.recipe()).next();
+        List<PlanValue> dependents = CarriedValues.dependents(draft.view(), phi);
+        boolean onlyMultiplied =
+                dependents.stream()
+                        .allMatch(
+                                it ->
+                                        it.op() instanceof Select<PlanValue>
+                                                || (it.op() instanceof Binary(var op, _, _, _)
+                                                        && (op == FMUL
+                                                                || op == FADD
+                                                                || op == FSUB)));
+        if (onlyMultiplied && isOfOneOperation(dependents)) {
+            return orderMatters(phi, next.line());
+        }
+        String problem;
+        if (dependents.stream().anyMatch(it -> it.recipe() instanceof ExitIf)) {
+            problem = " depends on earlier iterations, and an index or an exit depends on it";
+        } else if (dependents.stream().anyMatch(it -> it.recipe().touchesMemory())) {
+            problem = " depends on earlier iterations, and each of its values is stored";
+        } else {
+            problem =
+                    " depends on its previous value in a way that is no sum, product, minimum or the like";
+        }
+        return new Refusal(Kind.CARRIED_VALUE, next.line(), name + problem);
+    }
+
+    private static boolean isOfOneOperation(List<PlanValue> chain) {
+        Set<Boolean> multiplies = new HashSet<>();
+        for (PlanValue link : chain) {
+            if (link.op() instanceof Binary(var op, _, _, var flags)) {
+                if (flags.has(Flags.Flag.REASSOC)) {
+                    return false;
+                }
+                multiplies.add(op == FMUL);
+            }
+        }
+        return multiplies.size() == 1;
+    }
+
+    /**
+     * The refusal for a floating-point accumulator that would vectorize if it could be reordered.
+     */
+    public static Refusal orderMatters(PlanValue phi, int line) {
+        String name = phi.name().isEmpty() ? "" : " `" + phi.name() + "`";
+        return new Refusal(
+                Kind.FLOATING_POINT_ORDER,
+                line,
+                "the " + phi.type() + " accumulator" + name + " must keep its order of operations");
+    }
+}

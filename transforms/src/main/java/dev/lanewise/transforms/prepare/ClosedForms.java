@@ -1,0 +1,178 @@
+package dev.lanewise.transforms.prepare;
+
+import static dev.lanewise.core.ir.BinaryOp.*;
+
+import dev.lanewise.core.carried.CarriedValue;
+import dev.lanewise.core.evolution.Expander;
+import dev.lanewise.core.evolution.Margins;
+import dev.lanewise.core.evolution.ScalarEvolution;
+import dev.lanewise.core.evolution.Scev;
+import dev.lanewise.core.evolution.ScevAlgebra;
+import dev.lanewise.core.evolution.TripCount;
+import dev.lanewise.core.ir.Op.*;
+import dev.lanewise.core.ir.Relation;
+import dev.lanewise.core.ir.Type.Scalar;
+import dev.lanewise.transforms.pass.Draft;
+import dev.lanewise.transforms.pass.MemoryAccess;
+import dev.lanewise.transforms.pass.Pointees;
+import dev.lanewise.transforms.pass.Simplification;
+import dev.lanewise.vplan.LoopRegion;
+import dev.lanewise.vplan.PlanEditor;
+import dev.lanewise.vplan.PlanValue;
+import dev.lanewise.vplan.Recipe.*;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+
+/**
+ * Replaces what is a function of the iteration number by a recipe that says so: {@link Address} for
+ * the addresses of memory, {@link Steps} for integers. No induction is carried any more; its value
+ * after the loop is computed from the counter.
+ */
+final class ClosedForms {
+    private final Draft draft;
+    private final LoopRegion loop;
+    private final ScalarEvolution<PlanValue> evolution;
+    private final ScevAlgebra<PlanValue> algebra;
+    private final TripCount<PlanValue> trips;
+    private final PlanEditor ahead;
+    private final Expander<PlanValue> invariants;
+
+    ClosedForms(Draft draft, ScalarEvolution<PlanValue> evolution, TripCount<PlanValue> trips) {
+        this.draft = draft;
+        this.loop = draft.loop();
+        this.evolution = evolution;
+        this.algebra = evolution.algebra();
+        this.trips = trips;
+        ahead = PlanEditor.atEnd(draft.plan(), loop.preheader());
+        invariants = new Expander<>(ahead);
+    }
+
+    void rewriteAddresses() {
+        for (MemoryAccess access : MemoryAccess.among(loop.values())) {
+            PlanValue root = Pointees.rootOf(access.address());
+            Scev<PlanValue> offset =
+                    algebra.sub(evolution.of(access.address()), evolution.of(root));
+            Margins<PlanValue> claims = trips.propose();
+            Scev<PlanValue> linear = loop.defines(root) ? null : claims.linearize(offset);
+            if (linear == null) {
+                continue;
+            }
+            Scev.Recurrence<PlanValue> moving = linear.recurrenceIn(loop);
+            if (moving != null && !moving.step().isConstant()) {
+                continue;
+            }
+            trips.adopt(claims);
+            Scev<PlanValue> start = moving == null ? linear : moving.start();
+            long displacement = algebra.asSum(start).constant();
+            boolean inBounds = isInBounds(access, root);
+            Address address =
+                    new Address(
+                            pointer(
+                                    root,
+                                    algebra.binary(SUB, start, displacement),
+                                    access.element()),
+                            moving == null ? 0 : moving.step().constant().orElseThrow(),
+                            displacement,
+                            inBounds);
+            PlanValue mask = inBounds && !access.writes() ? null : access.mask();
+            access.redirect(PlanEditor.before(draft.plan(), access.value()).add(address), mask);
+        }
+    }
+
+    /** The whole of a Java array may be read, so a load that stays inside needs no mask. */
+    private boolean isInBounds(MemoryAccess access, PlanValue root) {
+        PlanValue length = draft.pointees().lengthOf(draft.plan(), root);
+        if (length == null) {
+            return false;
+        }
+        Scev<PlanValue> index = algebra.constant(Scalar.I32, 0);
+        if (access.address().op() instanceof Offset(var base, var wide, var scale, _)) {
+            if (!base.equals(root) || scale != access.element().bytes()) {
+                return false;
+            }
+            index = algebra.resize(evolution.of(wide), Scalar.I32, true);
+        }
+        Margins<PlanValue> claims = trips.propose();
+        Scev<PlanValue> inside = algebra.compare(Relation.ULT, index, evolution.of(length));
+        return claims.ensure(inside) && trips.implies(claims);
+    }
+
+    /** Scales by the element where it can, which an addressing mode does for free. */
+    private PlanValue pointer(PlanValue root, Scev<PlanValue> bytes, Scalar element) {
+        int size = element.bytes();
+        List<Scev.Term<PlanValue>> scaled = new ArrayList<>();
+        for (Scev.Term<PlanValue> term : algebra.asSum(bytes).terms()) {
+            if (term.coefficient() % size != 0) {
+                return ahead.offset(root, invariants.expand(bytes), 1);
+            }
+            scaled.add(new Scev.Term<>(term.coefficient() / size, term.factor()));
+        }
+        Scev.Sum<PlanValue> index =
+                new Scev.Sum<>(Scalar.I64, scaled, algebra.asSum(bytes).constant() / size);
+        return ahead.offset(
+                root, invariants.expand(algebra.combine(index, Scalar.I64, it -> it)), size);
+    }
+
+    void rewriteInductions(List<CarriedValue.Induction<PlanValue>> inductions) {
+        Map<PlanValue, Scev<PlanValue>> forms = new HashMap<>();
+        for (CarriedValue.Induction<PlanValue> induction : inductions) {
+            forms.put(induction.phi(), induction.closedForm());
+            finish(induction.phi(), induction.closedForm());
+        }
+        Simplification.removeDead(draft.plan());
+
+        // All is described before anything changes, since the evolution cannot see through Steps.
+        List<PlanValue> values = loop.values();
+        for (PlanValue value : values) {
+            if (value.op() instanceof ElementWise<PlanValue> && value.type() != Scalar.PTR) {
+                Scev<PlanValue> form = evolution.of(value);
+                if (form.isInvariantIn(loop) || form.recurrenceIn(loop) != null) {
+                    forms.put(value, form);
+                }
+            }
+        }
+        for (PlanValue value : values.reversed()) {
+            Scev<PlanValue> form = forms.get(value);
+            if (form != null && value.users().isEmpty()) {
+                value.remove();
+            } else if (form != null && value.type() != Scalar.PTR) {
+                value.replaceWith(
+                        form.isInvariantIn(loop) ? invariants.expand(form) : inLoop(form));
+            }
+        }
+    }
+
+    private PlanValue inLoop(Scev<PlanValue> form) {
+        PlanEditor top = PlanEditor.atStart(draft.plan(), loop.header());
+        return new Expander<>(top, it -> top.add(steps(it))).expand(form);
+    }
+
+    private Steps steps(Scev.Recurrence<PlanValue> recurrence) {
+        return new Steps(
+                invariants.expand(recurrence.start()), invariants.expand(recurrence.step()));
+    }
+
+    /** Gives the uses after the loop the induction's value there. */
+    private void finish(PlanValue phi, Scev<PlanValue> form) {
+        PlanEditor after = PlanEditor.atStart(draft.plan(), loop.exit());
+        Scev<PlanValue> last = algebra.atIteration(form, loop, algebra.unknown(loop.counter()));
+        Expander<PlanValue> expander = new Expander<>(after);
+        PlanValue result;
+        if (phi.type() == Scalar.PTR) {
+            PlanValue root = Pointees.rootOf(phi);
+            result = after.offset(root, expander.expand(algebra.sub(last, evolution.of(root))), 1);
+        } else {
+            result = expander.expand(last);
+        }
+        phi.replaceUses(result, user -> !loop.defines(user));
+
+        Scev.Recurrence<PlanValue> moving = form.recurrenceIn(loop);
+        if (moving != null
+                && moving.step().isConstant()
+                && ((Carried) phi.recipe()).start().recipe() instanceof StateIn(var index, _)) {
+            draft.counters().put(index, moving.step().constant().orElseThrow());
+        }
+    }
+}

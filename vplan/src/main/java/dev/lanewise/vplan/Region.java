@@ -1,0 +1,64 @@
+package dev.lanewise.vplan;
+
+import dev.lanewise.core.analysis.Graphs;
+import java.util.ArrayList;
+import java.util.List;
+
+/** A graph with one entry and one exit, which counts as one block of the graph around it. */
+public abstract sealed class Region extends PlanBlock permits LoopRegion, ReplicateRegion {
+    private final BasicBlock entry;
+
+    Region(String name, String entryName) {
+        super(name);
+        entry = new BasicBlock(entryName);
+        entry.setRegion(this);
+    }
+
+    @Override
+    public final BasicBlock firstBasicBlock() {
+        return entry;
+    }
+
+    /** The blocks directly inside, each before its successors. */
+    public final List<PlanBlock> blocks() {
+        return blocksFrom(entry);
+    }
+
+    /** The block that runs last. */
+    public final BasicBlock lastBasicBlock() {
+        return (BasicBlock) blocks().getLast();
+    }
+
+    /** Every basic block inside, at any depth, in order. */
+    public final List<BasicBlock> basicBlocks() {
+        return flatten(blocks());
+    }
+
+    /** Every recipe inside, at any depth, in order. */
+    public final List<PlanValue> values() {
+        return valuesOf(basicBlocks());
+    }
+
+    static List<PlanBlock> blocksFrom(PlanBlock entry) {
+        return entry.successors().isEmpty()
+                ? List.of(entry)
+                : Graphs.reversePostorder(entry, PlanBlock::successors);
+    }
+
+    static List<BasicBlock> flatten(List<PlanBlock> blocks) {
+        List<BasicBlock> flat = new ArrayList<>();
+        for (PlanBlock block : blocks) {
+            switch (block) {
+                case BasicBlock basic -> flat.add(basic);
+                case Region region -> flat.addAll(region.basicBlocks());
+            }
+        }
+        return flat;
+    }
+
+    static List<PlanValue> valuesOf(List<BasicBlock> blocks) {
+        List<PlanValue> values = new ArrayList<>();
+        blocks.forEach(block -> values.addAll(block.values()));
+        return values;
+    }
+}
