@@ -70,6 +70,7 @@ final class Explanation {
     private static String describe(Choice choice) {
         String tail =
                 switch (choice.tail()) {
+                    case EXPLICIT_LENGTH -> "no tail";
                     case SCALAR -> "a scalar tail";
                     case EPILOGUE -> "a tail of narrower vectors";
                     case MASKED -> "a masked tail";

@@ -13,12 +13,15 @@ import dev.lanewise.core.ir.Function;
 import dev.lanewise.core.ir.IrBuilder;
 import dev.lanewise.core.ir.Lanes;
 import dev.lanewise.core.ir.Type.Scalar;
+import dev.lanewise.core.target.Cycles;
 import dev.lanewise.driver.report.LoopReport;
 import dev.lanewise.driver.report.Verdict;
 import dev.lanewise.testing.JavaSource;
 import dev.lanewise.transforms.Choice;
 import dev.lanewise.transforms.Kernel;
+import dev.lanewise.transforms.Prediction;
 import dev.lanewise.transforms.TailStyle;
+import dev.lanewise.vplan.RegisterUsage;
 import java.lang.foreign.MemorySegment;
 import java.lang.reflect.InvocationTargetException;
 import java.lang.reflect.Method;
@@ -65,7 +68,8 @@ final class Subject {
                 gate,
                 progress,
                 new Choice(Lanes.fixed(1), 1, TailStyle.SCALAR),
-                1);
+                new Prediction(Cycles.ZERO, 1, new RegisterUsage(Map.of(), Map.of())),
+                List.of());
     }
 
     static long interpret(JavaLoop loop, Object[] arguments) {
