@@ -119,7 +119,7 @@ final class CompileCommand implements Callable<Integer> {
         for (Finding finding : findings) {
             Verdict verdict = finding.report().verdict();
             if (verdict instanceof Verdict.Scalar(var refusal)) {
-                err.println(finding.place() + " stays scalar: " + refusal.message());
+                err.println(finding.place() + " stays scalar: " + finding.report().reason(refusal));
             } else if (verdict instanceof Verdict.Failed(Throwable bug)) {
                 err.println(finding.place() + " met a bug in Lanewise: " + Report.describe(bug));
                 status = Main.BUG;

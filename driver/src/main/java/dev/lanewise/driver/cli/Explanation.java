@@ -35,13 +35,17 @@ final class Explanation {
         text.format("%s\n", finding.place());
         quote(source, header);
         switch (verdict) {
-            case Verdict.Vectorized(var choice, double speedup, _) -> {
+            case Verdict.Vectorized(var choice, double speedup, var assumptions, _) -> {
                 text.format("  vectorized: %s\n", describe(choice));
+                if (!assumptions.isEmpty()) {
+                    text.format("  when: %s\n", String.join(" and ", assumptions));
+                }
                 text.format("  expected: %.1fx the speed of the JIT compiler's code\n", speedup);
             }
-            case Verdict.Scalar(Refusal(_, int line, String message)) -> {
+            case Verdict.Scalar(var refusal) -> {
+                int line = refusal.line();
                 boolean elsewhere = line > 0 && line != header;
-                String[] causeAndHelp = message.split("; ", 2);
+                String[] causeAndHelp = finding.report().reason(refusal).split("; ", 2);
                 if (elsewhere) {
                     quote(source, line);
                 }

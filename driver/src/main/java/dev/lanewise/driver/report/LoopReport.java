@@ -1,5 +1,6 @@
 package dev.lanewise.driver.report;
 
+import dev.lanewise.core.Refusal;
 import java.util.OptionalLong;
 
 /**
@@ -13,5 +14,12 @@ public record LoopReport(
         String className, String method, int line, Verdict verdict, OptionalLong nativeCalls) {
     public LoopReport(String className, String method, int line, Verdict verdict) {
         this(className, method, line, verdict, OptionalLong.empty());
+    }
+
+    /** A refusal's message, with the advice that only the driver can give. */
+    public String reason(Refusal refusal) {
+        return refusal.kind() == Refusal.Kind.FLOATING_POINT_ORDER
+                ? refusal.message() + "; allow reordering with reassociate=" + className
+                : refusal.message();
     }
 }

@@ -2,7 +2,6 @@ package dev.lanewise.driver.report;
 
 import static java.util.stream.Collectors.joining;
 
-import dev.lanewise.core.Refusal;
 import java.util.List;
 import java.util.Locale;
 import java.util.StringJoiner;
@@ -23,14 +22,21 @@ public record Report(String target, List<LoopReport> loops) {
                         .number("line", loop.line())
                         .text("status", loop.verdict().status());
         switch (loop.verdict()) {
-            case Verdict.Vectorized(var choice, double speedup, long compileNanos) ->
+            case Verdict.Vectorized(
+                            var choice,
+                            double speedup,
+                            var assumptions,
+                            long compileNanos) ->
                     json.text("vf", choice.lanes().toString())
                             .number("uf", choice.unroll())
                             .word("tail", choice.tail())
                             .fraction("speedup", speedup)
-                            .number("compileNanos", compileNanos);
-            case Verdict.Scalar(Refusal(var kind, int line, String message)) ->
-                    json.text("reason", message).word("kind", kind).number("reasonLine", line);
+                            .number("compileNanos", compileNanos)
+                            .texts("assumptions", assumptions);
+            case Verdict.Scalar(var refusal) ->
+                    json.text("reason", loop.reason(refusal))
+                            .word("kind", refusal.kind())
+                            .number("reasonLine", refusal.line());
             case Verdict.Failed(Throwable cause) -> json.text("reason", describe(cause));
             case Verdict.Cold() -> {}
         }
@@ -65,6 +71,12 @@ public record Report(String target, List<LoopReport> loops) {
 
         Members text(String name, String value) {
             return add(name, quote(value));
+        }
+
+        /** Leaves an empty list out. */
+        Members texts(String name, List<String> values) {
+            String array = values.stream().map(Report::quote).collect(joining(", ", "[", "]"));
+            return values.isEmpty() ? this : add(name, array);
         }
 
         Members word(String name, Enum<?> value) {

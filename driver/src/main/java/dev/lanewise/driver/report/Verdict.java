@@ -3,13 +3,19 @@ package dev.lanewise.driver.report;
 import dev.lanewise.core.Refusal;
 import dev.lanewise.transforms.Choice;
 import dev.lanewise.transforms.Kernel;
+import java.util.List;
 
 /** What became of a loop. */
 public sealed interface Verdict {
-    /** See {@link Kernel} for the choice and the speedup. */
-    record Vectorized(Choice choice, double speedup, long compileNanos) implements Verdict {
+    /** See {@link Kernel} for all but the time. */
+    record Vectorized(Choice choice, double speedup, List<String> assumptions, long compileNanos)
+            implements Verdict {
         public Vectorized(Kernel kernel, long compileNanos) {
-            this(kernel.choice(), kernel.prediction().speedup(), compileNanos);
+            this(
+                    kernel.choice(),
+                    kernel.prediction().speedup(),
+                    kernel.assumptions(),
+                    compileNanos);
         }
     }
 

@@ -17,7 +17,7 @@ class ReportTest {
         Refusal refusal = new Refusal(Refusal.Kind.TRIP_COUNT, 9, "\"a\\b\"\n");
         Throwable bug = new IllegalStateException("oops");
         bug.setStackTrace(new StackTraceElement[] {new StackTraceElement("C", "m", "C.java", 1)});
-        Verdict vectorized = new Verdict.Vectorized(choice, 2.5, 41);
+        Verdict vectorized = new Verdict.Vectorized(choice, 2.5, List.of(), 41);
         List<LoopReport> loops =
                 List.of(
                         new LoopReport("a.B", "f", 1, vectorized, OptionalLong.of(12)),
