@@ -15,6 +15,7 @@ public record LoopInterface(List<Local> inputs, List<Local> state) {
      * its raw bits, and bits above a 32-bit local's are unspecified.
      */
     public boolean isStatePacked() {
-        return state.stream().mapToInt(local -> local.isWide() ? 2 : 1).sum() <= 2;
+        return state.size() < 2
+                || (state.size() == 2 && !state.getFirst().isWide() && !state.getLast().isWide());
     }
 }

@@ -61,6 +61,10 @@ record FieldResolver(JvmInternals jvm, Lookup caller, int line) {
         if (owner == null || type == null) {
             return problem(field, "needs a class that is not loaded yet", true);
         }
+        // Resolving would verify an owner that has never been used, and so load more classes.
+        if (!jvm.isInitialized(owner)) {
+            return uninitialized(field);
+        }
         MethodHandle getter;
         try {
             getter =
@@ -75,7 +79,7 @@ record FieldResolver(JvmInternals jvm, Lookup caller, int line) {
             return problem(field, "is volatile; read it into a local before the loop", false);
         }
         if (field.isStatic && !jvm.isInitialized(found.getDeclaringClass())) {
-            return problem(field, "belongs to a class that is not initialized yet", true);
+            return uninitialized(field);
         }
         getters.put(source, getter);
         return Optional.empty();
@@ -112,6 +116,10 @@ record FieldResolver(JvmInternals jvm, Lookup caller, int line) {
         } catch (ClassNotFoundException e) {
             return null;
         }
+    }
+
+    private Optional<Unresolved> uninitialized(Field field) {
+        return problem(field, "belongs to a class that is not initialized yet", true);
     }
 
     private Optional<Unresolved> problem(Field field, String predicate, boolean temporary) {

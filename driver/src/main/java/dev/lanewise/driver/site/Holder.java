@@ -180,6 +180,11 @@ public final class Holder {
     /** {@code MethodHandles.classData(lookup, "_", BiFunction.class).apply(lookup, site)} */
     private void writeBootstrap() {
         MethodVisitor code = begin("link", BOOTSTRAP);
+        // A write-back may not throw, so the loader must already know the classes that it calls.
+        for (Class<?> converter : List.of(Float.class, Double.class)) {
+            code.visitLdcInsn(Type.getType(converter));
+            code.visitInsn(POP);
+        }
         code.visitVarInsn(ALOAD, 0);
         code.visitLdcInsn("_");
         code.visitLdcInsn(Type.getObjectType(LINKER));

@@ -116,7 +116,9 @@ class FieldTest {
 
     @Test
     void aFieldThatDoesNotLinkFailsOnlyWhereJavaReachesIt() {
-        Map<String, byte[]> classes = new HashMap<>(JavaSource.compile(LAZY));
+        Map<String, byte[]> classes =
+                new HashMap<>(
+                        JavaSource.compile(LAZY.replace("Lazy.class.getName()", "new Lazy()")));
         classes.putAll(JavaSource.compile("class Lazy {}"));
         Subject subject = new Subject(classes, Subject.INTERPRETED);
         subject.check(() -> List.of(ramp(9), true)).check(() -> List.of(ramp(99), true));
