@@ -1,28 +1,63 @@
 package dev.lanewise.codegen;
 
+import dev.lanewise.codegen.cost.Pricing;
+import dev.lanewise.codegen.legalize.Legalizer;
+import dev.lanewise.codegen.machine.Listing;
+import dev.lanewise.codegen.machine.MachineFunction;
 import dev.lanewise.codegen.machine.Row;
+import dev.lanewise.codegen.regalloc.Allocation;
+import dev.lanewise.codegen.regalloc.AllocationChecker;
+import dev.lanewise.codegen.regalloc.RegisterAllocator;
+import dev.lanewise.codegen.select.InstructionSelection;
 import dev.lanewise.codegen.target.RegisterFile;
 import dev.lanewise.codegen.target.Target;
 import dev.lanewise.core.Outcome;
+import dev.lanewise.core.Refusal;
 import dev.lanewise.core.ir.Function;
 import dev.lanewise.core.ir.Node;
 import dev.lanewise.core.ir.Op;
 import dev.lanewise.core.ir.Type;
 import dev.lanewise.core.ir.Type.Vector;
+import dev.lanewise.core.ir.Verifier;
 import dev.lanewise.core.target.Estimate;
 import dev.lanewise.core.target.RegisterClass;
 import dev.lanewise.core.target.TargetTransformInfo;
 
 /** The stages that every target shares, and the answers that they give the vectorizer. */
 record Pipeline<R extends Row>(Target<R> target) implements Backend, TargetTransformInfo {
+    /** A larger frame could step over the guard page of a thread's stack. */
+    private static final int LARGEST_FRAME = 4096;
+
     @Override
     public Outcome<MachineCode> compile(Function function, boolean verify) {
-        throw new UnsupportedOperationException();
+        return Legalizer.run(function, target.legality(), target::supports)
+                .then(legal -> compileLegal(legal, verify));
+    }
+
+    private Outcome<MachineCode> compileLegal(Function legal, boolean verify) {
+        if (verify) {
+            Verifier.verify(legal);
+        }
+        MachineFunction<R> selected = InstructionSelection.run(legal, target);
+        Allocation<R> allocation = RegisterAllocator.run(selected, target.registers());
+        if (verify) {
+            AllocationChecker.check(selected, allocation, target.registers());
+        }
+        int frameBytes = allocation.frame().largestSize();
+        if (frameBytes > LARGEST_FRAME) {
+            String message =
+                    "the code could need %d bytes of stack, and the limit is %d; simplify the loop"
+                            .formatted(frameBytes, LARGEST_FRAME);
+            return new Refusal(Refusal.Kind.LIMIT, 0, message).outcome();
+        }
+        Listing<R> listing = Linearizer.run(selected, allocation, target);
+        return Outcome.of(new MachineCode(listing, target.assembler()));
     }
 
     @Override
     public Estimate estimate(Function function) {
-        throw new UnsupportedOperationException();
+        Function legal = Legalizer.run(function, target.legality(), target::supports).orElseThrow();
+        return Pricing.estimate(InstructionSelection.run(legal, target), target);
     }
 
     @Override

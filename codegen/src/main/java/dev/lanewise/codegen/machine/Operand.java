@@ -5,6 +5,7 @@ import dev.lanewise.core.target.RegisterClass;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /** An operand of a machine instruction. */
@@ -21,6 +22,26 @@ public sealed interface Operand {
          * the operand, and the allocator copies to or from there if it must.
          */
         long allowed();
+
+        /** This operand with each of its registers replaced. */
+        default InRegister map(UnaryOperator<Register> replace) {
+            return switch (this) {
+                case Use(var register, long allowed) -> new Use(replace.apply(register), allowed);
+                case Def(var register, long allowed, boolean early) ->
+                        new Def(replace.apply(register), allowed, early);
+                case Tied(var register, var source, long allowed, var kind) ->
+                        new Tied(replace.apply(register), replace.apply(source), allowed, kind);
+            };
+        }
+
+        /** The register that this operand reads, if it reads one. */
+        default @Nullable Register input() {
+            return switch (this) {
+                case Use use -> use.register();
+                case Tied tied -> tied.source();
+                case Def _ -> null;
+            };
+        }
 
         /** The register's number, after allocation. */
         default int number() {
@@ -65,7 +86,11 @@ public sealed interface Operand {
     }
 
     /** Registers that the instruction destroys after it has read its inputs. It is not encoded. */
-    record Clobber(RegisterClass registerClass, long registers) implements Operand {}
+    record Clobber(RegisterClass registerClass, long registers) implements Operand {
+        public boolean covers(Physical register) {
+            return register.registerClass() == registerClass && (register.bit() & registers) != 0;
+        }
+    }
 
     record Immediate(long value) implements Operand {}
 
@@ -111,7 +136,7 @@ public sealed interface Operand {
     record Label(int id) implements Operand {}
 
     /** Bytes at an offset in one area of the {@link Frame}. The target places the areas. */
-    record StackSlot(Area area, int offset) implements Operand {
+    record StackSlot(Area area, int offset) implements Operand, Location {
         /** The parts of the stack that a function addresses. */
         public enum Area {
             /** Slots of a fixed size. Each offset is a multiple of its slot's size. */

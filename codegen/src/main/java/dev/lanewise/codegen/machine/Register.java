@@ -27,7 +27,7 @@ public sealed interface Register {
      *
      * @param number from 0 to 63
      */
-    record Physical(RegisterClass registerClass, int number) implements Register {
+    record Physical(RegisterClass registerClass, int number) implements Register, Location {
         /** The set of just this register, in the form of {@link InRegister#allowed}. */
         public long bit() {
             return 1L << number;

@@ -1,6 +1,9 @@
 package dev.lanewise.codegen.target;
 
+import dev.lanewise.codegen.machine.Location;
+import dev.lanewise.codegen.machine.Operand.StackSlot;
 import dev.lanewise.codegen.machine.Register.Physical;
+import dev.lanewise.codegen.machine.Register.Virtual;
 import dev.lanewise.core.target.RegisterClass;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -22,6 +25,28 @@ public record RegisterFile(
         List<Physical> results) {
     public static List<Physical> numbered(RegisterClass registerClass, int... numbers) {
         return Arrays.stream(numbers).mapToObj(n -> new Physical(registerClass, n)).toList();
+    }
+
+    /** Where the caller puts parameters of the given classes. */
+    public List<Location> locate(List<Virtual> parameters) {
+        List<Physical> free = new ArrayList<>(arguments);
+        List<Location> locations = new ArrayList<>();
+        int stackBytes = 0;
+        for (Virtual parameter : parameters) {
+            List<Physical> candidates = only(parameter.registerClass(), free);
+            if (candidates.isEmpty()) {
+                locations.add(new StackSlot(StackSlot.Area.ARGUMENTS, stackBytes));
+                stackBytes += Long.BYTES;
+            } else {
+                locations.add(candidates.getFirst());
+                free.remove(candidates.getFirst());
+            }
+        }
+        return locations;
+    }
+
+    public Physical result(RegisterClass registerClass) {
+        return only(registerClass, results).getFirst();
     }
 
     /** Those of the registers that are in one class. */

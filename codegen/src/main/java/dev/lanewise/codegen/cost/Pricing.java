@@ -1,0 +1,162 @@
+package dev.lanewise.codegen.cost;
+
+import dev.lanewise.codegen.machine.Instruction;
+import dev.lanewise.codegen.machine.MachineBlock;
+import dev.lanewise.codegen.machine.MachineFunction;
+import dev.lanewise.codegen.machine.Operand.InRegister;
+import dev.lanewise.codegen.machine.Operand.Tied;
+import dev.lanewise.codegen.machine.Operand.Use;
+import dev.lanewise.codegen.machine.Register.Physical;
+import dev.lanewise.codegen.machine.Register.Virtual;
+import dev.lanewise.codegen.machine.Row;
+import dev.lanewise.codegen.machine.Storage;
+import dev.lanewise.codegen.machine.TiedOperands;
+import dev.lanewise.codegen.target.Target;
+import dev.lanewise.core.analysis.Loop;
+import dev.lanewise.core.target.Cycles;
+import dev.lanewise.core.target.Estimate;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+
+/** Prices selected instructions, before register allocation, from a CPU's timings. */
+public final class Pricing<R extends Row> {
+    // Enough for chains through several phis to show their steady rate.
+    private static final int WARM_ITERATIONS = 2;
+    private static final int TIMED_ITERATIONS = 4;
+
+    private record Priced(Row row, List<InRegister> registers, Timing timing) {}
+
+    /** An innermost loop, or all the rest of the function. */
+    private final class Region {
+        final List<MachineBlock<R>> blocks = new ArrayList<>();
+        final List<List<Priced>> code = new ArrayList<>();
+        final PortPressure pressure = new PortPressure();
+
+        Cycles throughput() {
+            return pressure.bound(target.cpu().dispatchWidth());
+        }
+    }
+
+    private final Target<R> target;
+    private final TiedOperands<R> tiedOperands;
+
+    /** When each virtual register is ready, given unlimited ports. */
+    private final double[] ready;
+
+    private double flagsReady;
+
+    private Pricing(MachineFunction<R> function, Target<R> target) {
+        this.target = target;
+        tiedOperands = new TiedOperands<>(function);
+        ready = new double[function.registerCount()];
+    }
+
+    /** The blocks of an outer loop count as straight-line code, once. */
+    public static <R extends Row> Estimate estimate(MachineFunction<R> function, Target<R> target) {
+        return new Pricing<>(function, target).estimate(function);
+    }
+
+    private Estimate estimate(MachineFunction<R> function) {
+        Region rest = new Region();
+        Map<Loop, Region> loops = new LinkedHashMap<>();
+        function.loops().forEach(loop -> loops.put(loop, new Region()));
+        for (MachineBlock<R> block : function.blocks()) {
+            price(block, loops.getOrDefault(block.innermostLoop(), rest));
+        }
+        Cycles straightLine = rest.throughput().max(new Cycles(run(rest)));
+        List<Estimate.LoopCost> costs = new ArrayList<>();
+        for (Region loop : loops.values()) {
+            costs.add(new Estimate.LoopCost(loop.throughput(), carriedLatency(loop)));
+        }
+        return new Estimate(straightLine, costs);
+    }
+
+    private void price(MachineBlock<R> block, Region region) {
+        List<Priced> code = new ArrayList<>();
+        tiedOperands.enter(block);
+        for (Instruction<R> instruction : block.instructions()) {
+            Timing timing = target.timingOf(instruction);
+            List<InRegister> registers = tiedOperands.pass(instruction);
+            code.add(new Priced(instruction.row(), registers, timing));
+            region.pressure.add(timing);
+            for (InRegister operand : registers) {
+                if (operand instanceof Tied(Virtual result, var source, _, _)
+                        && !tiedOperands.dies(source)) {
+                    region.pressure.add(timingOfCopy(result.storage()));
+                }
+            }
+        }
+        region.blocks.add(block);
+        region.code.add(code);
+    }
+
+    private Timing timingOfCopy(Storage storage) {
+        Physical to = new Physical(storage.registerClass(), 0);
+        Physical from = new Physical(storage.registerClass(), 1);
+        return target.timingOf(target.frameLowering().copy(to, from, storage));
+    }
+
+    /** How much later the slowest phi is ready with each iteration. */
+    private Cycles carriedLatency(Region loop) {
+        Arrays.fill(ready, 0);
+        flagsReady = 0;
+        List<Virtual> phis = loop.blocks.getFirst().parameters();
+        for (int i = 0; i < WARM_ITERATIONS; i++) {
+            run(loop);
+        }
+        double[] before = readyTimes(phis);
+        for (int i = 0; i < TIMED_ITERATIONS; i++) {
+            run(loop);
+        }
+        double slowest = 0;
+        for (int i = 0; i < before.length; i++) {
+            slowest = Math.max(slowest, ready[phis.get(i).id()] - before[i]);
+        }
+        return new Cycles(slowest / TIMED_ITERATIONS);
+    }
+
+    /** Runs each block once, and returns when the last result is ready. */
+    private double run(Region region) {
+        double last = 0;
+        for (int i = 0; i < region.blocks.size(); i++) {
+            for (Priced instruction : region.code.get(i)) {
+                last = Math.max(last, issue(instruction));
+            }
+            if (region.blocks.get(i).exit() instanceof MachineBlock.Exit.Jump(var to, var passed)) {
+                double[] times = readyTimes(passed);
+                for (int k = 0; k < times.length; k++) {
+                    int phi = to.parameters().get(k).id();
+                    ready[phi] = Math.max(ready[phi], times[k]);
+                }
+            }
+        }
+        return last;
+    }
+
+    private double issue(Priced instruction) {
+        Timing timing = instruction.timing();
+        double done = (instruction.row().readsFlags() ? flagsReady : 0) + timing.latency();
+        for (InRegister operand : instruction.registers()) {
+            if (operand.input() instanceof Virtual input) {
+                double latency = operand instanceof Tied ? timing.tiedLatency() : timing.latency();
+                done = Math.max(done, ready[input.id()] + latency);
+            }
+        }
+        for (InRegister operand : instruction.registers()) {
+            if (!(operand instanceof Use) && operand.register() instanceof Virtual result) {
+                ready[result.id()] = done;
+            }
+        }
+        flagsReady = instruction.row().writesFlags() ? done : flagsReady;
+        return done;
+    }
+
+    private double[] readyTimes(List<Virtual> registers) {
+        double[] times = new double[registers.size()];
+        Arrays.setAll(times, i -> ready[registers.get(i).id()]);
+        return times;
+    }
+}

@@ -1,0 +1,148 @@
+package dev.lanewise.codegen.regalloc;
+
+import dev.lanewise.codegen.machine.MachineBlock;
+import dev.lanewise.codegen.machine.Operand;
+import dev.lanewise.codegen.machine.Operand.Clobber;
+import dev.lanewise.codegen.machine.Row;
+import dev.lanewise.core.analysis.Loop;
+import java.util.ArrayList;
+import java.util.BitSet;
+import java.util.List;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Finds each variable's live range and weight. A step has two points: it reads at the first and
+ * writes at the second, so a result can take the register of an input that dies.
+ */
+final class Liveness<R extends Row> {
+    /** Registers that are destroyed at a point. */
+    record Hazard(Clobber clobber, int point) {}
+
+    private final Program<R> program;
+    private final BitSet[] liveIn;
+    private final List<Hazard> hazards = new ArrayList<>();
+
+    /** Sets what each variable knows of its own life, and returns the rest. */
+    static <R extends Row> Liveness<R> analyze(Program<R> program) {
+        return new Liveness<>(program);
+    }
+
+    private Liveness(Program<R> program) {
+        this.program = program;
+        liveIn = new BitSet[program.blocks().size()];
+        for (Variable variable : program.variables) {
+            variable.range.clear();
+            variable.partners.clear();
+            variable.weight = 0;
+            variable.crossesBlocks = false;
+        }
+        solve();
+        int end = 0;
+        for (MachineBlock<R> block : program.blocks()) {
+            end += pointsIn(block);
+        }
+        for (MachineBlock<R> block : program.blocks().reversed()) {
+            buildRanges(block, end - pointsIn(block), end);
+            end -= pointsIn(block);
+        }
+    }
+
+    List<Hazard> hazards() {
+        return hazards;
+    }
+
+    boolean isLiveIn(Variable variable, MachineBlock<R> block) {
+        return liveIn[block.id()].get(variable.id);
+    }
+
+    /** One spare step keeps the segments of an empty block from vanishing. */
+    private int pointsIn(MachineBlock<R> block) {
+        return 2 * (program.stepsOf(block).size() + 1);
+    }
+
+    private void solve() {
+        BitSet[] written = new BitSet[liveIn.length];
+        for (MachineBlock<R> block : program.blocks()) {
+            BitSet exposed = new BitSet();
+            BitSet writes = new BitSet();
+            for (Step<R> step : program.stepsOf(block)) {
+                for (Step.Access access : step.accesses()) {
+                    if (access.role.reads() && !writes.get(access.variable.id)) {
+                        exposed.set(access.variable.id);
+                    }
+                }
+                for (Step.Access access : step.accesses()) {
+                    if (access.role.writes()) {
+                        writes.set(access.variable.id);
+                    }
+                }
+            }
+            liveIn[block.id()] = exposed;
+            written[block.id()] = writes;
+        }
+        for (boolean changed = true; changed; ) {
+            changed = false;
+            for (MachineBlock<R> block : program.blocks().reversed()) {
+                BitSet added = liveOut(block);
+                added.andNot(written[block.id()]);
+                added.andNot(liveIn[block.id()]);
+                liveIn[block.id()].or(added);
+                changed |= !added.isEmpty();
+            }
+        }
+    }
+
+    private BitSet liveOut(MachineBlock<R> block) {
+        BitSet live = new BitSet();
+        block.successors().forEach(successor -> live.or(liveIn[successor.id()]));
+        return live;
+    }
+
+    private void buildRanges(MachineBlock<R> block, int start, int end) {
+        Loop loop = block.innermostLoop();
+        double frequency = block.frequency();
+        BitSet live = liveOut(block);
+        for (int id = live.nextSetBit(0); id >= 0; id = live.nextSetBit(id + 1)) {
+            program.variables.get(id).crossesBlocks = true;
+            extend(program.variables.get(id), start, end, loop);
+        }
+        int point = end - 2;
+        for (Step<R> step : program.stepsOf(block).reversed()) {
+            point -= 2;
+            for (Step.Access access : step.accesses()) {
+                Variable variable = access.variable;
+                variable.weight += frequency;
+                if (access.role.writes()) {
+                    extend(variable, point + 1, point + 2, loop);
+                    variable.range.startAt(access.role == Step.Role.WRITE ? point + 1 : point);
+                }
+            }
+            for (Step.Access access : step.accesses()) {
+                if (access.role.reads()) {
+                    extend(access.variable, start, point + 1, loop);
+                }
+            }
+            noteNeighbours(step, point);
+        }
+    }
+
+    private void noteNeighbours(Step<R> step, int point) {
+        if (step instanceof Step.Copy<R> copy) {
+            copy.to().partners.add(copy.from());
+            copy.from().partners.add(copy.to());
+        } else if (step instanceof Step.Execute(var instruction, _)) {
+            for (Operand operand : instruction.operands()) {
+                if (operand instanceof Clobber clobber) {
+                    hazards.add(new Hazard(clobber, point + 1));
+                }
+            }
+        }
+    }
+
+    private static void extend(Variable variable, int start, int end, @Nullable Loop loop) {
+        boolean first = variable.range.segments() == 0;
+        variable.confinedTo = first || Objects.equals(variable.confinedTo, loop) ? loop : null;
+        variable.range.prepend(start, end);
+    }
+}

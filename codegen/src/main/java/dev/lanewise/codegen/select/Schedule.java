@@ -1,0 +1,191 @@
+package dev.lanewise.codegen.select;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.lanewise.core.ir.Block;
+import dev.lanewise.core.ir.Function;
+import dev.lanewise.core.ir.Op;
+import dev.lanewise.core.ir.Rewriter;
+import dev.lanewise.core.ir.Type.Wide;
+import dev.lanewise.core.ir.Value;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Deque;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Orders the operations of a block so that few values are live at once.
+ *
+ * <p>Splitting leaves all parts of one operation side by side, which would keep a register busy for
+ * each part of each intermediate. Here a value is computed when a store or the block's end needs
+ * it, depth first, or as soon as computing it frees a register. Stores keep their order, and each
+ * load stays between the same two stores.
+ */
+final class Schedule extends Rewriter {
+    private final Uses uses;
+    private final boolean[] placed;
+    private final int[] height;
+    private final int[] waitingUsers;
+    private final Map<Value, List<Value>> users = new HashMap<>();
+    private final Deque<Value> pending = new ArrayDeque<>();
+    private Block block;
+
+    Schedule(Function function) {
+        super(function);
+        uses = new Uses(function);
+        placed = new boolean[function.valueCount()];
+        height = new int[placed.length];
+        waitingUsers = new int[placed.length];
+        block = function.entry();
+    }
+
+    @Override
+    protected void rewriteBlock(Block next) {
+        block = next;
+        block.body().forEach(this::index);
+        placeEffects();
+        placeResults(value -> value.type() instanceof Wide && !wouldOverlapPhi(value));
+        placeResults(value -> value.type() instanceof Wide);
+        placeResults(value -> !wouldOverlapPhi(value));
+        placeResults(_ -> true);
+        rewriteTerminator(block);
+    }
+
+    private void index(Value value) {
+        for (Value operand : value.op().operands()) {
+            if (isLocal(operand)) {
+                height[value.id()] = Math.max(height[value.id()], height[operand.id()] + 1);
+                waitingUsers[operand.id()]++;
+                users.computeIfAbsent(operand, _ -> new ArrayList<>(2)).add(value);
+            }
+        }
+    }
+
+    private void placeEffects() {
+        Deque<Value> loads = new ArrayDeque<>();
+        List<Value> stores = new ArrayList<>();
+        for (Value value : block.body()) {
+            if (value.op().hasSideEffect()) {
+                stores.add(value);
+            } else if (value.op() instanceof Op.Effect<Value>) {
+                placeStores(loads, stores);
+                loads.add(value);
+            }
+        }
+        placeStores(loads, stores);
+    }
+
+    /**
+     * All the loads must precede the first store. Working ahead on the later stores' data consumes
+     * the loads, where placing them bare would hold a register for each.
+     */
+    private void placeStores(Deque<Value> loads, List<Value> stores) {
+        if (stores.isEmpty()) {
+            return;
+        }
+        for (Value store : stores) {
+            while (!loads.isEmpty() && placed[loads.element().id()]) {
+                loads.remove();
+            }
+            if (!loads.isEmpty()) {
+                store.op().operands().reversed().forEach(this::demand);
+            }
+        }
+        loads.forEach(this::demand);
+        stores.forEach(this::demand);
+        loads.clear();
+        stores.clear();
+    }
+
+    private void placeResults(Predicate<Value> isDue) {
+        for (Value value : block.body()) {
+            if (uses.leavesBlock(value) && !placed[value.id()] && isDue.test(value)) {
+                demand(value);
+            }
+        }
+    }
+
+    private void demand(Value root) {
+        pending.push(root);
+        while (!pending.isEmpty()) {
+            Value value = pending.element();
+            Value operand = isAvailable(value) ? null : tallestMissingOperand(value);
+            if (operand != null) {
+                pending.push(operand);
+            } else if (!isAvailable(pending.pop())) {
+                place(value);
+            }
+        }
+    }
+
+    private void place(Value value) {
+        placed[value.id()] = true;
+        define(value, requireNonNull(rewrite(value)));
+        for (Value operand : value.op().operands()) {
+            if (isLocal(operand) && --waitingUsers[operand.id()] == 1) {
+                offerUsers(operand);
+            }
+        }
+        offerUsers(value);
+    }
+
+    private void offerUsers(Value value) {
+        for (Value user : users.getOrDefault(value, List.of())) {
+            if (!placed[user.id()] && freesRegister(user)) {
+                pending.push(user);
+            }
+        }
+    }
+
+    private boolean freesRegister(Value value) {
+        if (!(value.type() instanceof Wide)
+                || value.op() instanceof Op.Effect<Value>
+                || tallestMissingOperand(value) != null
+                || wouldOverlapPhi(value)) {
+            return false;
+        }
+        for (Value operand : value.op().operands()) {
+            if (isLocal(operand) && waitingUsers[operand.id()] == 1) {
+                return true;
+            }
+        }
+        return false;
+    }
+
+    /** The next value of a phi shares its register only if the phi's other users come first. */
+    private boolean wouldOverlapPhi(Value value) {
+        if (uses.feedsPhi(value)) {
+            for (Value operand : value.op().operands()) {
+                if (operand.op() instanceof Op.Phi<Value>
+                        && isLocal(operand)
+                        && waitingUsers[operand.id()] > 1) {
+                    return true;
+                }
+            }
+        }
+        return false;
+    }
+
+    private @Nullable Value tallestMissingOperand(Value value) {
+        Value tallest = null;
+        for (Value operand : value.op().operands()) {
+            if (!isAvailable(operand)
+                    && (tallest == null || height[operand.id()] > height[tallest.id()])) {
+                tallest = operand;
+            }
+        }
+        return tallest;
+    }
+
+    private boolean isLocal(Value value) {
+        return block.equals(value.block());
+    }
+
+    private boolean isAvailable(Value value) {
+        return !isLocal(value) || placed[value.id()] || value.op() instanceof Op.Phi<Value>;
+    }
+}
