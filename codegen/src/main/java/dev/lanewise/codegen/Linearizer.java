@@ -53,7 +53,8 @@ final class Linearizer<R extends Row> {
             MachineBlock<R> next = i + 1 < order.size() ? order.get(i + 1) : null;
             List<Instruction<R>> code = target.assembler().polish(linearizer.lower(block, next));
             Loop loop = block.innermostLoop();
-            sections.add(new Listing.Section<>(block.label(), loop != null && begun.add(loop), code));
+            sections.add(
+                    new Listing.Section<>(block.label(), loop != null && begun.add(loop), code));
             for (Instruction<R> instruction : code) {
                 for (Operand operand : instruction.operands()) {
                     if (operand instanceof Operand.PoolConstant constant) {
@@ -132,13 +133,15 @@ final class Linearizer<R extends Row> {
                 code.add(new Instruction<>(invert ? inverse : test.row(), operands));
                 jump(invert ? yes : no, next, code);
             }
-            case MachineBlock.Exit.Return<R> _ -> code.addAll(lowering.epilogue(allocation.frame()));
+            case MachineBlock.Exit.Return<R> _ ->
+                    code.addAll(lowering.epilogue(allocation.frame()));
             case MachineBlock.Exit.Trap<R> _ -> code.add(lowering.trap());
         }
         return code;
     }
 
-    private void jump(MachineBlock<R> to, @Nullable MachineBlock<R> next, List<Instruction<R>> code) {
+    private void jump(
+            MachineBlock<R> to, @Nullable MachineBlock<R> next, List<Instruction<R>> code) {
         if (!to.equals(next)) {
             code.add(lowering.jump(to.label()));
         }
@@ -149,7 +152,8 @@ final class Linearizer<R extends Row> {
             return lowering.spill(slot, (Physical) from, storage, allocation.frame());
         }
         return switch (from) {
-            case StackSlot slot -> lowering.reload((Physical) to, slot, storage, allocation.frame());
+            case StackSlot slot ->
+                    lowering.reload((Physical) to, slot, storage, allocation.frame());
             case Physical source -> List.of(lowering.copy((Physical) to, source, storage));
         };
     }

@@ -44,6 +44,7 @@ record AArch64Assembler(List<String> features) implements Assembler<Operation> {
             if (copy.row().opcode() == Sve.MOV
                     && takesPrefix(polished.get(i + 1), ((Def) copy.operand(0)).register())) {
                 polished.set(i, new Instruction<>(Sve.MOVPRFX.at(Shape.D), copy.operands()));
+                polished.set(i + 1, readingOriginal(polished.get(i + 1), copy));
             }
         }
         return polished;
@@ -118,15 +119,23 @@ record AArch64Assembler(List<String> features) implements Assembler<Operation> {
         return values;
     }
 
-    /** The prefixed register must be one that the instruction updates, and reads nowhere else. */
     private static boolean takesPrefix(Instruction<Operation> next, Register register) {
-        List<Operand> operands = next.operands();
-        return !operands.isEmpty()
-                && operands.getFirst() instanceof Tied tied
+        return !next.operands().isEmpty()
+                && next.operand(0) instanceof Tied tied
                 && tied.register().equals(register)
-                && ((RegisterField) next.row().opcode().fields().getFirst()).view().isSve()
-                && operands.stream()
-                        .noneMatch(
-                                each -> each instanceof Use use && use.register().equals(register));
+                && ((RegisterField) next.row().opcode().fields().getFirst()).view().isSve();
+    }
+
+    /** A prefixed register may not also be another input, so those read what it was copied from. */
+    private static Instruction<Operation> readingOriginal(
+            Instruction<Operation> next, Instruction<Operation> copy) {
+        Register prefixed = ((Def) copy.operand(0)).register();
+        List<Operand> operands = new ArrayList<>(next.operands());
+        operands.replaceAll(
+                each ->
+                        each instanceof Use use && use.register().equals(prefixed)
+                                ? copy.operand(1)
+                                : each);
+        return new Instruction<>(next.row(), operands);
     }
 }

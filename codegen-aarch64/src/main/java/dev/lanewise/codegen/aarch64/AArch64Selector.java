@@ -101,7 +101,7 @@ final class AArch64Selector implements Selector<Operation> {
             case Gather<Value> gather -> {
                 return accesses.gather(gather);
             }
-            case Store<Value> _ when group != null -> grouped.store(value, group);
+            case Store<Value> _ when group != null -> grouped.store(group);
             case Store<Value> store -> accesses.store(store);
             case Scatter<Value> scatter -> accesses.scatter(scatter);
         }

@@ -23,18 +23,16 @@ import org.jspecify.annotations.Nullable;
  * past loads only, and stores past no access at all, so nothing need be known about aliasing.
  */
 final class AccessGroups {
-    /** Accesses to consecutive memory, lowest address first, and the one that stands for all. */
+    /** Accesses to consecutive memory, lowest address first. */
     sealed interface Group {
         List<Value> accesses();
-
-        Value leader();
     }
 
-    /** Two whole NEON registers. Loads happen at the earlier one, and stores at the later. */
-    record Pair(List<Value> accesses, Value leader) implements Group {}
+    /** Two whole NEON registers. */
+    record Pair(List<Value> accesses) implements Group {}
 
     /** Loads that only unzips use, or stores of all the parts of a zip. */
-    record Records(List<Value> accesses, Value leader) implements Group {}
+    record Records(List<Value> accesses) implements Group {}
 
     /** An address, and the number of stores before the access in its block. */
     private record Place(Address address, int epoch) {
@@ -101,7 +99,7 @@ final class AccessGroups {
                 return;
             }
         }
-        add(new Records(sources, first));
+        add(new Records(sources));
     }
 
     private void pairLoads() {
@@ -114,13 +112,13 @@ final class AccessGroups {
                     Place before = place.after(-1, load.type());
                     Value lower = startsPair(before) ? waiting.remove(before) : null;
                     if (lower != null) {
-                        add(new Pair(List.of(lower, load), lower));
+                        add(new Pair(List.of(lower, load)));
                         return;
                     }
                     Value higher =
                             startsPair(place) ? waiting.remove(place.after(1, load.type())) : null;
                     if (higher != null) {
-                        add(new Pair(List.of(load, higher), higher));
+                        add(new Pair(List.of(load, higher)));
                     } else {
                         waiting.put(place, load);
                     }
@@ -138,14 +136,14 @@ final class AccessGroups {
         Place start = placeOf(first.address(), 0);
         if (first.data().op() instanceof Zip(var fields, _) && storesZip(effects, fields, start)) {
             List<Value> stores = List.copyOf(effects.subList(0, fields.size()));
-            add(new Records(stores, stores.getLast()));
+            add(new Records(stores));
         } else if (isPairable(type) && isPairable(second.data().type())) {
             Place next = placeOf(second.address(), 0);
             List<Value> both = List.copyOf(effects.subList(0, 2));
             if (startsPair(start) && next.equals(start.after(1, type))) {
-                add(new Pair(both, both.getLast()));
+                add(new Pair(both));
             } else if (startsPair(next) && start.equals(next.after(1, type))) {
-                add(new Pair(both.reversed(), both.getLast()));
+                add(new Pair(both.reversed()));
             }
         }
     }

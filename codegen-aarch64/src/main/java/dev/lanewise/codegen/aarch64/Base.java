@@ -5,6 +5,7 @@ import static dev.lanewise.codegen.aarch64.Shapes.*;
 import static dev.lanewise.codegen.aarch64.TimingClass.*;
 
 /** The instructions on general registers and floating-point scalars. */
+@SuppressWarnings("ImmutableEnumChecker") // The facts never change.
 enum Base implements Opcode {
     // Control.
     NOP(0xD503201F, BARE, ONLY_D, NOTHING),

@@ -12,13 +12,7 @@ enum Feature {
     DOTPROD,
     I8MM,
     SVE,
-    SVE2(SVE);
-
-    private final List<Feature> prerequisites;
-
-    Feature(Feature... prerequisites) {
-        this.prerequisites = List.of(prerequisites);
-    }
+    SVE2;
 
     static Optional<Feature> named(String spelling) {
         return Arrays.stream(values()).filter(each -> each.spelling().equals(spelling)).findFirst();
@@ -30,6 +24,6 @@ enum Feature {
     }
 
     List<Feature> prerequisites() {
-        return prerequisites;
+        return this == SVE2 ? List.of(SVE) : List.of();
     }
 }

@@ -3,6 +3,7 @@ package dev.lanewise.codegen.aarch64;
 import static dev.lanewise.codegen.aarch64.Sizing.*;
 
 /** The layouts that instructions share: where the shape goes, and a {@link Template}. */
+@SuppressWarnings("ImmutableEnumChecker") // A template never changes.
 enum Form {
     // General registers.
     BARE(NONE, ""),

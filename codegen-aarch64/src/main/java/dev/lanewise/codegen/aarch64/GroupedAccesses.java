@@ -17,16 +17,18 @@ import dev.lanewise.core.ir.Op.Unzip;
 import dev.lanewise.core.ir.Type;
 import dev.lanewise.core.ir.Value;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
  * Selects the instructions that load or store several registers: {@code ldp} and {@code stp}, and
- * {@code ld2} to {@code st4}. A group's leader emits the instruction, and the other members only
- * pick up their results.
+ * {@code ld2} to {@code st4}. Selection runs backwards, so stores happen at a group's last member,
+ * which it meets first, and a pair of loads at the member that it meets second.
  */
 final class GroupedAccesses {
     // By the number of fields, from two.
@@ -40,7 +42,8 @@ final class GroupedAccesses {
 
     private final Code code;
     private final Map<Block, AccessGroups> byBlock = new HashMap<>();
-    private final Map<Value, List<Register>> resultsByLeader = new HashMap<>();
+    private final Map<Group, List<Register>> results = new HashMap<>();
+    private final Set<Group> stored = new HashSet<>();
     private int nextBank;
 
     GroupedAccesses(Code code) {
@@ -58,29 +61,29 @@ final class GroupedAccesses {
     /** The field that an unzip takes from loads, if they are a group. */
     @Nullable Use unzipped(Unzip<Value> unzip) {
         return groupOf(unzip.sources().getFirst()) instanceof Records records
-                ? awaited(records, unzip.field())
+                ? awaited(records, unzip.sources().getFirst(), unzip.field())
                 : null;
     }
 
     Use load(Value load, Group group) {
         int index = group.accesses().indexOf(load);
-        if (!load.equals(group.leader())) {
-            return awaited(group, index);
+        if (!results.containsKey(group)) {
+            return awaited(group, group.accesses().get(1 - index), index);
         }
-        List<Register> results = resultsOf(group);
+        List<Register> loaded = results.get(group);
         Value pointer = ((Load<Value>) load.op()).address();
         Type type = load.type();
         if (group instanceof Pair) {
-            pair(Neon.LDP, new Def(results.get(0)), new Def(results.get(1)), pointer, index);
+            pair(Neon.LDP, new Def(loaded.get(0)), new Def(loaded.get(1)), pointer, index);
         } else {
-            Opcode row = (Layout.isScalable(type) ? SVE_LOADS : NEON_LOADS).get(results.size() - 2);
-            records(row, type, consecutiveResults(results), addressOf(row, type, pointer));
+            Opcode row = (Layout.isScalable(type) ? SVE_LOADS : NEON_LOADS).get(loaded.size() - 2);
+            records(row, type, consecutiveResults(loaded), addressOf(row, type, pointer));
         }
-        return new Use(results.get(index));
+        return new Use(loaded.get(index));
     }
 
-    void store(Value store, Group group) {
-        if (!store.equals(group.leader())) {
+    void store(Group group) {
+        if (!stored.add(group)) {
             return;
         }
         Store<Value> first = (Store<Value>) group.accesses().getFirst().op();
@@ -121,19 +124,17 @@ final class GroupedAccesses {
                 code.selection.scratch(THREE_REGISTERS));
     }
 
-    /** A result of the leader, which comes earlier in the block and so is selected later. */
-    private Use awaited(Group group, int index) {
-        code.in(group.leader());
-        return new Use(resultsOf(group).get(index));
-    }
-
-    private List<Register> resultsOf(Group group) {
-        return resultsByLeader.computeIfAbsent(
-                group.leader(),
-                _ ->
-                        group.accesses().stream()
-                                .map(access -> code.selection.temporary(access.type()))
-                                .toList());
+    /** A result that an earlier load of the group will define, once it is selected. */
+    private Use awaited(Group group, Value loader, int index) {
+        code.in(loader);
+        List<Register> registers =
+                results.computeIfAbsent(
+                        group,
+                        _ ->
+                                group.accesses().stream()
+                                        .map(load -> code.selection.temporary(load.type()))
+                                        .toList());
+        return new Use(registers.get(index));
     }
 
     /** The pointer is the address of register number {@code index} of the two. */

@@ -3,6 +3,7 @@ package dev.lanewise.codegen.aarch64;
 import dev.lanewise.core.ir.Type.Scalar;
 
 /** A kind of constant operand: the values that fit, the bits that they set, and their text. */
+@SuppressWarnings("ImmutableEnumChecker") // A packing is a pure function.
 enum ImmediateKind {
     // Base instructions.
     ADDEND((v, _) -> v >>> 12 == 0 ? v << 10 : flagged(unsigned(exact(v, 4096), 12, 10), 22)),

@@ -5,6 +5,7 @@ import static dev.lanewise.codegen.aarch64.Shapes.*;
 import static dev.lanewise.codegen.aarch64.TimingClass.*;
 
 /** The Advanced SIMD instructions, with the loads and stores of vector registers. */
+@SuppressWarnings("ImmutableEnumChecker") // The facts never change.
 enum Neon implements Opcode {
     // Memory.
     LDR(0x3D400000, F_LOAD, BHSDQ, V_READ),

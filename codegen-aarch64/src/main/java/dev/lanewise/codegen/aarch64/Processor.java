@@ -10,6 +10,7 @@ import java.util.EnumSet;
 import java.util.Set;
 
 /** What a target's name can start with: an architecture level, or one of Arm's cores. */
+@SuppressWarnings("ImmutableEnumChecker") // Only copies of the set leave.
 enum Processor {
     ARMV8("armv8-a", "generic", 0, 1),
     ARMV8_2("armv8.2-a", "generic", 0, 1),

@@ -280,6 +280,9 @@ final class Scalars {
     }
 
     private Use zeroExtend(Value operand) {
+        if (operand.type() == Scalar.I1) {
+            return conditions.materialize(Base.CSET, operand);
+        }
         if (code.selection.canFoldLoad(operand)) {
             return accesses.load(code.selection.foldLoad(operand), false);
         }

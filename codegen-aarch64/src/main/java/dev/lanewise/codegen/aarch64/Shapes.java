@@ -6,6 +6,7 @@ import java.util.EnumSet;
 import java.util.Set;
 
 /** The sets of shapes that instructions take, named for their elements. {@code V} means NEON. */
+@SuppressWarnings("ImmutableEnumChecker") // The set never changes.
 enum Shapes {
     ONLY_B(B),
     ONLY_H(H),

@@ -5,6 +5,7 @@ import static dev.lanewise.codegen.aarch64.Shapes.*;
 import static dev.lanewise.codegen.aarch64.TimingClass.*;
 
 /** The instructions of SVE and SVE2. */
+@SuppressWarnings("ImmutableEnumChecker") // The facts never change.
 enum Sve implements Opcode {
     // Lengths and constants.
     CNT_ELEMENTS(0x0420E3E0, Z_COUNT, BHSD, Z_LENGTH),

@@ -66,11 +66,14 @@ record CastExpansions(Expander out) {
         // Each half becomes the low bits of a double, whose large constant part is then taken off.
         Value low = out.binary(OR, out.binary(AND, a, I32.unsigned(-1)), F64.encode(0x1p52));
         Value high = out.binary(XOR, out.binary(LSHR, a, 32), F64.encode(0x1p84 + 0x1p63));
-        Value exact = arithmetic(FSUB, out.cast(CastOp.BITCAST, high, F64), 0x1p84 + 0x1p63 + 0x1p52);
+        Value exact =
+                arithmetic(FSUB, out.cast(CastOp.BITCAST, high, F64), 0x1p84 + 0x1p63 + 0x1p52);
         return out.binary(FADD, exact, out.cast(CastOp.BITCAST, low, F64));
     }
 
-    /** Folds the bits that a double would lose into the lowest that it keeps, where ties see them. */
+    /**
+     * Folds the bits that a double would lose into the lowest that it keeps, where ties see them.
+     */
     private Value roundToOdd(Value a) {
         long lost = 0x7FF;
         Value sticky = out.binary(ADD, out.binary(AND, a, lost), lost);
@@ -98,7 +101,9 @@ record CastExpansions(Expander out) {
         return out.select(large, out.binary(FADD, real, real), real);
     }
 
-    /** Converts between floats and integers of different widths by way of 64 bits, if that helps. */
+    /**
+     * Converts between floats and integers of different widths by way of 64 bits, if that helps.
+     */
     private @Nullable Value atEqualWidth(CastOp op, Value a, Scalar to) {
         if (a.type().laneBits() == to.bits() || !out.has(op, a.type().withElement(F64), I64)) {
             return null;

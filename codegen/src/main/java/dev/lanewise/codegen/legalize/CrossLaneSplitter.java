@@ -47,9 +47,11 @@ final class CrossLaneSplitter {
             case Op.Splice(var previous, var next) -> {
                 Parts both = endToEnd(List.of(previous, next));
                 int n = both.size() / 2;
-                yield Parts.of(n, i -> out.emit(new Op.Splice<>(both.get(n + i - 1), both.get(n + i))));
+                yield Parts.of(
+                        n, i -> out.emit(new Op.Splice<>(both.get(n + i - 1), both.get(n + i))));
             }
-            case Op.Unzip(var sources, int field) -> unzip(endToEnd(sources), sources.size(), field);
+            case Op.Unzip(var sources, int field) ->
+                    unzip(endToEnd(sources), sources.size(), field);
             case Op.Zip(var fields, int part) -> zip(fields, part);
             case Op.Reduce(var kind, var vector) ->
                     only(out.emit(new Op.Reduce<>(kind, combine(kind, of(vector)))));
@@ -102,7 +104,8 @@ final class CrossLaneSplitter {
             return out.emit(new Op.ExtractLane<>(vector.get(index / size), index % size));
         }
         if (lane >= -size && lane < size) {
-            return out.emit(new Op.ExtractLane<>(vector.get(lane < 0 ? vector.size() - 1 : 0), lane));
+            return out.emit(
+                    new Op.ExtractLane<>(vector.get(lane < 0 ? vector.size() - 1 : 0), lane));
         }
         return extractFromAnyPart(vector, lane);
     }

@@ -76,7 +76,8 @@ final class Division {
         boolean fitsSigned = signed || element != Scalar.I32;
         Scalar real = element == Scalar.I32 ? Scalar.F64 : Scalar.F32;
         CastOp toReal = fitsSigned ? CastOp.SITOFP : CastOp.UITOFP;
-        Value ratio = out.binary(BinaryOp.FDIV, out.cast(toReal, x, real), out.cast(toReal, y, real));
+        Value ratio =
+                out.binary(BinaryOp.FDIV, out.cast(toReal, x, real), out.cast(toReal, y, real));
         Value quotient = out.cast(fitsSigned ? CastOp.FPTOSI : CastOp.FPTOUI, ratio, Scalar.I32);
         return out.resize(quotient, element, signed);
     }

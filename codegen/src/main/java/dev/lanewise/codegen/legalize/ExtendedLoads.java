@@ -16,7 +16,9 @@ import org.jspecify.annotations.Nullable;
 final class ExtendedLoads {
     private ExtendedLoads() {}
 
-    /** For each load whose users all extend it to one split type, the lanes of that type's parts. */
+    /**
+     * For each load whose users all extend it to one split type, the lanes of that type's parts.
+     */
     static Map<Value, Lanes> find(Function function, Shapes shapes) {
         Map<Value, Lanes> found = new HashMap<>();
         Set<Value> otherwiseUsed = new HashSet<>();
@@ -25,7 +27,8 @@ final class ExtendedLoads {
                 for (Value operand : user.op().operands()) {
                     if (operand.op() instanceof Op.Load(Vector _, _, var mask) && mask == null) {
                         Lanes lanes = wantedLanes(user, shapes);
-                        if (lanes == null || !found.computeIfAbsent(operand, _ -> lanes).equals(lanes)) {
+                        if (lanes == null
+                                || !found.computeIfAbsent(operand, _ -> lanes).equals(lanes)) {
                             otherwiseUsed.add(operand);
                         }
                     }

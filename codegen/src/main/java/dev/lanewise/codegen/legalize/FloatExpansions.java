@@ -35,7 +35,8 @@ record FloatExpansions(Expander out) {
             return out.not(out.compare(relation.negated(), a, b));
         }
         return switch (relation) {
-            case FORD -> out.and(out.compare(Relation.FOEQ, a, a), out.compare(Relation.FOEQ, b, b));
+            case FORD ->
+                    out.and(out.compare(Relation.FOEQ, a, a), out.compare(Relation.FOEQ, b, b));
             case FONE -> either(Relation.FOLT, Relation.FOGT, a, b);
             case FOLE -> either(Relation.FOLT, Relation.FOEQ, a, b);
             case FOGE -> either(Relation.FOGT, Relation.FOEQ, a, b);

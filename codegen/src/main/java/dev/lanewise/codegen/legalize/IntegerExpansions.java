@@ -67,7 +67,9 @@ record IntegerExpansions(Expander out) {
         }
         long sign = a.type().element().signedMin();
         return out.compare(
-                relation.in(Relation.Domain.SIGNED), out.binary(XOR, a, sign), out.binary(XOR, b, sign));
+                relation.in(Relation.Domain.SIGNED),
+                out.binary(XOR, a, sign),
+                out.binary(XOR, b, sign));
     }
 
     /** The result has overflowed if it moved away from zero and yet its sign changed. */

@@ -63,7 +63,9 @@ record LaneExpansions(Expander out) {
             case Op.ExtractLane(var vector, int lane) when lane < 0 && !lanes(vector).scalable() ->
                     out.emit(new Op.ExtractLane<>(vector, lanes(vector).minimum() + lane));
             case Op.Reduce(var kind, var vector) ->
-                    lanes(vector).scalable() ? reduceByUnzipping(kind, vector) : halve(kind, vector);
+                    lanes(vector).scalable()
+                            ? reduceByUnzipping(kind, vector)
+                            : halve(kind, vector);
             case Op.Unzip(var sources, int field) when isNested(sources) -> unzip(sources, field);
             case Op.Zip(var fields, int part) when isNested(fields) -> zip(fields, part);
             case Op.DotProduct<Value> dot -> dotProduct(dot);
@@ -133,7 +135,8 @@ record LaneExpansions(Expander out) {
                 Parts.of(
                         2,
                         parity -> {
-                            Parts half = Parts.of(fields.size() / 2, i -> fields.get(2 * i + parity));
+                            Parts half =
+                                    Parts.of(fields.size() / 2, i -> fields.get(2 * i + parity));
                             return out.emit(new Op.Zip<>(half.values(), part / 2));
                         });
         return out.emit(new Op.Zip<>(evenAndOdd.values(), part % 2));

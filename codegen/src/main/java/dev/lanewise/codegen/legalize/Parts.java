@@ -57,7 +57,10 @@ record Parts(List<Value> values) {
         Parts parts = this;
         while (parts.size() > count) {
             Parts halves = parts;
-            parts = of(halves.size() / 2, i -> join.apply(halves.get(2 * i), halves.get(2 * i + 1)));
+            parts =
+                    of(
+                            halves.size() / 2,
+                            i -> join.apply(halves.get(2 * i), halves.get(2 * i + 1)));
         }
         return parts;
     }

@@ -36,8 +36,7 @@ final class Promotion {
                         case SEXT -> isNarrow(type) || operand.type() == Scalar.I1;
                         default -> isNarrow(type);
                     };
-            case Op.Load(var type, _, var mask) ->
-                    type == Scalar.I1 && mask == null;
+            case Op.Load(var type, _, var mask) -> type == Scalar.I1 && mask == null;
             case Op.Store(_, var data, var mask) -> data.type() == Scalar.I1 && mask == null;
             default -> false;
         };
@@ -99,8 +98,7 @@ final class Promotion {
 
     private @Nullable Value cast(CastOp op, Value a, Scalar to) {
         return switch (op) {
-            case TRUNC ->
-                    narrow(out.binary(BinaryOp.AND, out.resize(a, Scalar.I32, false), 1), to);
+            case TRUNC -> narrow(out.binary(BinaryOp.AND, out.resize(a, Scalar.I32, false), 1), to);
             case ZEXT -> narrow(extend(a, false), to);
             case SEXT ->
                     isNarrow(to)

@@ -39,7 +39,8 @@ record Scalarization(Emitter<Value> out) {
                             shape,
                             i -> {
                                 int index = part * count + i;
-                                return lane(fields.get(index % fields.size()), index / fields.size());
+                                return lane(
+                                        fields.get(index % fields.size()), index / fields.size());
                             });
             case Op.OrderedSum(var start, var terms) -> {
                 Value sum = start;
@@ -74,7 +75,8 @@ record Scalarization(Emitter<Value> out) {
     private Value build(Wide type, IntFunction<Value> lanes) {
         if (type instanceof Mask) {
             Vector numbers = LaneExpansions.numbersFor(type);
-            Value built = build(numbers, i -> out.cast(CastOp.SEXT, lanes.apply(i), numbers.element()));
+            Value built =
+                    build(numbers, i -> out.cast(CastOp.SEXT, lanes.apply(i), numbers.element()));
             return LaneExpansions.fromNumbers(built, Scalar.I1, out);
         }
         Value vector = out.splat(lanes.apply(0), type.lanes());

@@ -79,7 +79,9 @@ final class Splitter extends Rewriter {
                 switch (op) {
                     case Op.Cast(var kind, var operand, Wide type) -> cast(kind, operand, type);
                     case Op.Load(Wide type, _, _) ->
-                            piecewise(op, narrowLoads.getOrDefault(value, shapes.partOf(type).lanes()));
+                            piecewise(
+                                    op,
+                                    narrowLoads.getOrDefault(value, shapes.partOf(type).lanes()));
                     case Op.CrossLane<Value> across ->
                             new CrossLaneSplitter(shapes, emitter, this::partsOf).split(across);
                     default -> joined(piecewise(op, commonLanes(op)));

@@ -87,7 +87,8 @@ public final class AllocationChecker<R extends Row> {
         List<Instruction<R>> executed = new ArrayList<>();
         for (Allocation.Action<R> action : allocation.actionsOf(block)) {
             switch (action) {
-                case Allocation.Action.Move(var to, var from, var storage) -> move(to, from, storage);
+                case Allocation.Action.Move(var to, var from, var storage) ->
+                        move(to, from, storage);
                 case Allocation.Action.Execute(var selected, var allocated) -> {
                     executed.add(selected);
                     execute(selected, allocated);
@@ -130,7 +131,8 @@ public final class AllocationChecker<R extends Row> {
                             !storage.scalable()
                                     && slot.offset() >= function.scratchBytes()
                                     && end <= allocation.frame().fixedBytes();
-                    case SCALABLE -> storage.scalable() && end <= allocation.frame().scalableBytes();
+                    case SCALABLE ->
+                            storage.scalable() && end <= allocation.frame().scalableBytes();
                     case ARGUMENTS -> false;
                 };
         require(fits, () -> slot + " is no place for a spill");

@@ -162,7 +162,8 @@ final class Assignment {
     /** Stands for the garbage that a clobber leaves. */
     private static Candidate blocker(Track track, int point) {
         Storage storage = new Storage(track.register.registerClass(), 1, false);
-        Variable garbage = new Variable(-1, storage, track.register.bit(), Variable.State.MOMENTARY);
+        Variable garbage =
+                new Variable(-1, storage, track.register.bit(), Variable.State.MOMENTARY);
         garbage.range.prepend(point, point + 1);
         return new Candidate(garbage, Turn.FIXED, Double.POSITIVE_INFINITY);
     }

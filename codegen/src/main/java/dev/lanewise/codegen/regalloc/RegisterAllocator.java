@@ -60,7 +60,8 @@ public final class RegisterAllocator<R extends Row> {
         List<Variable> failed = new ArrayList<>();
         for (RegisterClass registerClass : RegisterClass.values()) {
             failed.addAll(
-                    Assignment.run(program.variables, registerClass, liveness.hazards(), registers));
+                    Assignment.run(
+                            program.variables, registerClass, liveness.hazards(), registers));
         }
         return failed;
     }
@@ -71,7 +72,9 @@ public final class RegisterAllocator<R extends Row> {
         program.variables.stream()
                 .filter(variable -> variable.location == null && variable.range.segments() > 0)
                 .sorted(Comparator.comparingInt(variable -> -variable.storage.bytes()))
-                .forEach(variable -> (variable.storage.scalable() ? scalable : fixed).place(variable));
+                .forEach(
+                        variable ->
+                                (variable.storage.scalable() ? scalable : fixed).place(variable));
         List<List<Allocation.Action<R>>> blocks =
                 new ArrayList<>(Collections.nCopies(program.blocks().size(), List.of()));
         program.blocks().forEach(block -> blocks.set(block.id(), actionsOf(block)));
@@ -112,9 +115,7 @@ public final class RegisterAllocator<R extends Row> {
     private Instruction<R> withRegisters(Instruction<R> selected, Iterator<Step.Access> accesses) {
         for (Operand operand : selected.operands()) {
             if (operand instanceof Clobber clobber) {
-                registers.calleeSaved().stream()
-                        .filter(clobber::covers)
-                        .forEach(written::add);
+                registers.calleeSaved().stream().filter(clobber::covers).forEach(written::add);
             }
         }
         return selected.mapRegisters(
@@ -122,7 +123,8 @@ public final class RegisterAllocator<R extends Row> {
                     if (operand.register() instanceof Physical) {
                         return operand;
                     }
-                    Physical register = (Physical) requireNonNull(accesses.next().variable.location);
+                    Physical register =
+                            (Physical) requireNonNull(accesses.next().variable.location);
                     return operand.map(_ -> register);
                 });
     }

@@ -133,7 +133,9 @@ final class SsaDestruction<R extends Row> {
         };
     }
 
-    /** Narrows a variable's choice of registers, or gives a stand-in if too little would be left. */
+    /**
+     * Narrows a variable's choice of registers, or gives a stand-in if too little would be left.
+     */
     private Variable restrict(Variable variable, long allowed) {
         if (Long.bitCount(variable.allowed & allowed) < 2) {
             return momentary(variable, allowed);
@@ -203,7 +205,8 @@ final class SsaDestruction<R extends Row> {
         Variable variable = variables[register.id()];
         if (variable == null) {
             variable = program.newVariable(register.storage(), Operand.ANY, Variable.State.WHOLE);
-            variable.constant = program.function.constants().containsKey(register) ? register : null;
+            variable.constant =
+                    program.function.constants().containsKey(register) ? register : null;
             variables[register.id()] = variable;
         }
         return variable;

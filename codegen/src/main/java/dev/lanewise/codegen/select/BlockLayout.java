@@ -55,7 +55,8 @@ final class BlockLayout<R extends Row> {
     /** The last block through which all ways into a loop lead. */
     MachineBlock<R> ahead(Loop loop) {
         Block dominator = loops.dominators().immediateDominator(loop.header());
-        MachineBlock<R> edge = loop.entries().size() == 1 ? between(dominator, loop.header()) : null;
+        MachineBlock<R> edge =
+                loop.entries().size() == 1 ? between(dominator, loop.header()) : null;
         return edge != null ? edge : of(dominator);
     }
 

@@ -164,7 +164,8 @@ public final class InstructionSelection<R extends Row> implements Selection<R> {
                                 jump.ifFalse(), targets.getFirst(), targets.getLast());
                     }
                     case Terminator.Return(var result) ->
-                            new MachineBlock.Exit.Return<>(result == null ? null : register(result));
+                            new MachineBlock.Exit.Return<>(
+                                    result == null ? null : register(result));
                     case Terminator.Unreachable _ -> new MachineBlock.Exit.Trap<>();
                 });
     }
@@ -200,7 +201,8 @@ public final class InstructionSelection<R extends Row> implements Selection<R> {
         code.addAll(at, hoisted.getOrDefault(finished, List.of()));
         if (finished.exit() instanceof MachineBlock.Exit.Jump(var to, var arguments)) {
             finished.endWith(
-                    new MachineBlock.Exit.Jump<>(to, arguments.stream().map(this::meaning).toList()));
+                    new MachineBlock.Exit.Jump<>(
+                            to, arguments.stream().map(this::meaning).toList()));
         } else if (finished.exit() instanceof MachineBlock.Exit.Return(var result)
                 && result != null) {
             finished.endWith(new MachineBlock.Exit.Return<>(meaning(result)));
@@ -251,7 +253,8 @@ public final class InstructionSelection<R extends Row> implements Selection<R> {
             Sequence<R> interrupted = sequence;
             sequence = new Sequence<>();
             constant = new Made<>((Virtual) select.get(), sequence);
-            if (sequence.instructions.size() == 1 && isRepeatable(sequence.instructions.getFirst())) {
+            if (sequence.instructions.size() == 1
+                    && isRepeatable(sequence.instructions.getFirst())) {
                 constants.put(constant.register(), sequence.instructions.getFirst());
             }
             sequence = interrupted;

@@ -38,9 +38,9 @@ import org.jspecify.annotations.Nullable;
  *   <li>On floats: the four basic operations, {@code SQRT}, {@code FLOOR}, {@code CEIL}, {@code
  *       ROUNDEVEN}, {@code FPEXT}, {@code FPTRUNC}, and the compares {@code FOEQ} and {@code FOGT}.
  *   <li>With any compare, the same with its operands exchanged: {@code SLT} with {@code SGT}.
- *   <li>On vectors: {@code EQ}, {@code SGT}, {@code Splat}, {@code StepVector},
- *       {@code ExtractLane}, {@code InsertLane}, {@code Slice} and {@code Concat} (masks too),
- *       {@code AnyLane}, and extension, truncation and mask resizing by a factor of two.
+ *   <li>On vectors: {@code EQ}, {@code SGT}, {@code Splat}, {@code StepVector}, {@code
+ *       ExtractLane}, {@code InsertLane}, {@code Slice} and {@code Concat} (masks too), {@code
+ *       AnyLane}, and extension, truncation and mask resizing by a factor of two.
  *   <li>On scalable vectors, which cannot be taken lane by lane: {@code VScale}, multiplication,
  *       shifts, 32-bit and 64-bit division, float conversions at equal width, {@code Reverse},
  *       {@code Splice}, {@code Zip} and {@code Unzip} of two, and {@code OrderedSum}.

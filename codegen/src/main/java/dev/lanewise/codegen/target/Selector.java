@@ -12,10 +12,11 @@ import org.jspecify.annotations.Nullable;
  * Picks the instructions for the legal operations of one function, and emits them into its {@link
  * Selection}.
  *
- * <p>A block's body is in its final order and is selected backwards. So users come before their operands, and an operation is selected only if it has a side
- * effect or if some user asked for its {@link Selection#register}. So to fold an operand, match its
- * {@code op()} and do not ask for its register. Loads alone need permission: see {@link
- * Selection#foldLoad}. The condition flags do not survive from one call to the next.
+ * <p>A block's body is in its final order and is selected backwards. So users come before their
+ * operands, and an operation is selected only if it has a side effect or if some user asked for its
+ * {@link Selection#register}. So to fold an operand, match its {@code op()} and do not ask for its
+ * register. Loads alone need permission: see {@link Selection#foldLoad}. The condition flags do not
+ * survive from one call to the next.
  */
 public interface Selector<R extends Row> {
     /**

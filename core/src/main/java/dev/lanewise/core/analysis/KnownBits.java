@@ -38,8 +38,8 @@ public record KnownBits(long zeros, long ones, long min, long max) {
     /** All that either of two descriptions of one value says. */
     public KnownBits and(KnownBits other) {
         long least = Math.max(min, other.min);
-long greatest = Math.min(max, other.max);
-return new KnownBits(zeros | other.zeros, ones | other.ones, least, greatest);
+        long greatest = Math.min(max, other.max);
+        return new KnownBits(zeros | other.zeros, ones | other.ones, least, greatest);
     }
 
     /** What holds of a value that is one of two. */
