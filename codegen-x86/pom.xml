@@ -22,5 +22,16 @@
       <artifactId>iced-x86</artifactId>
       <version>1.21.0</version>
     </dependency>
+    <dependency>
+      <groupId>dev.lanewise</groupId>
+      <artifactId>lanewise-core</artifactId>
+      <type>test-jar</type>
+    </dependency>
+    <dependency>
+      <groupId>dev.lanewise</groupId>
+      <artifactId>lanewise-runtime</artifactId>
+      <version>${project.version}</version>
+      <scope>test</scope>
+    </dependency>
   </dependencies>
 </project>

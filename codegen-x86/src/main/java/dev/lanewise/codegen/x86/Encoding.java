@@ -8,6 +8,7 @@ import com.github.icedland.iced.x86.EncodingKind;
 import com.github.icedland.iced.x86.Instruction;
 import com.github.icedland.iced.x86.Mnemonic;
 import com.github.icedland.iced.x86.info.OpCodeInfo;
+import com.github.icedland.iced.x86.internal.IcedConstants;
 import dev.lanewise.core.target.RegisterClass;
 import java.lang.reflect.Field;
 import java.util.ArrayList;
@@ -33,8 +34,6 @@ record Encoding(
         int generalBits,
         boolean writesFlags,
         boolean readsFlags) {
-    private static final int CODE_COUNT = Code.class.getFields().length;
-
     /** What every x86-64 processor has. */
     private static final Set<Integer> BASELINE =
             Set.of(
@@ -173,7 +172,7 @@ record Encoding(
 
     private static Map<String, List<Integer>> codesByMnemonic() {
         Map<String, List<Integer>> codes = new HashMap<>();
-        for (int code = 0; code < CODE_COUNT; code++) {
+        for (int code = 0; code < IcedConstants.CODE_ENUM_COUNT; code++) {
             String mnemonic = MNEMONICS.get(Code.mnemonic(code));
             codes.computeIfAbsent(mnemonic, _ -> new ArrayList<>()).add(code);
         }

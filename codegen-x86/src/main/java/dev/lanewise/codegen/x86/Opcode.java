@@ -32,7 +32,7 @@ enum Opcode {
     CMP(INT_ALU),
     TEST(INT_ALU),
     BZHI(INT_ALU),
-    BSWAP(INT_ALU),
+    BSWAP(INT_ALU, Code.BSWAP_R32, Code.BSWAP_R64),
     SHL(INT_SHIFT),
     SHR(INT_SHIFT),
     SAR(INT_SHIFT),
@@ -86,11 +86,11 @@ enum Opcode {
     JAE(BRANCH),
     JP(BRANCH),
     JNP(BRANCH),
-    JMP(JUMP),
+    JMP(JUMP, Code.JMP_REL8_64, Code.JMP_REL32_64),
     RET(JUMP, Code.RETNQ),
     UD2(JUMP),
-    PUSH(STORE),
-    POP(LOAD),
+    PUSH(STORE, Code.PUSH_R64),
+    POP(LOAD, Code.POP_R64),
     VZEROUPPER(ZERO),
 
     // Moves to, from and between vector registers
