@@ -12,6 +12,7 @@ import dev.lanewise.core.ir.BinaryOp;
 import dev.lanewise.core.ir.Op.Binary;
 import dev.lanewise.core.ir.Value;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -82,8 +83,7 @@ record BitwiseLogic(Builder out) {
     private Register ternary(Value value, List<Value> leaves) {
         List<Value> inputs = new ArrayList<>(leaves);
         inputs.sort(
-                java.util.Comparator.comparingInt(
-                        leaf -> out.isInMemory(leaf) ? 2 : diesHere(leaf) ? 0 : 1));
+                Comparator.comparingInt(leaf -> out.isInMemory(leaf) ? 2 : diesHere(leaf) ? 0 : 1));
         Register first = out.register(inputs.getFirst());
         Operand second = inputs.size() > 1 ? out.operand(inputs.get(1)) : use(first);
         Operand third = inputs.size() > 2 ? out.source(inputs.get(2)) : use(first);

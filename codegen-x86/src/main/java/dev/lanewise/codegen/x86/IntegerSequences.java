@@ -28,6 +28,8 @@ record IntegerSequences(Builder out) {
         Value count = op.right();
         return switch (op.op()) {
             case MUL -> true;
+            // Kept whole, so that a sum of distances can become psadbw.
+            case UABD -> lane == Byte.SIZE;
             case SMULH, UMULH -> lane == Integer.SIZE;
             case SHL, LSHR, ASHR ->
                     lane == Byte.SIZE
@@ -55,6 +57,8 @@ record IntegerSequences(Builder out) {
         int count = (int) right.constant().orElse(0) & (lane - 1);
         if (op == BinaryOp.MUL) {
             return lane == Byte.SIZE ? multiplyBytes(left, right) : multiplyQuadwords(left, right);
+        } else if (op == BinaryOp.UABD) {
+            return distanceOfBytes(bitsOf(type), out.register(left), out.register(right));
         } else if (op == BinaryOp.SMULH || op == BinaryOp.UMULH) {
             return multiplyHigh(op == BinaryOp.SMULH ? PMULDQ : PMULUDQ, left, right);
         } else if (op == BinaryOp.ROTL && count % Byte.SIZE == 0) {
@@ -101,6 +105,11 @@ record IntegerSequences(Builder out) {
         return value.op() instanceof Constant(_, long constant)
                 ? out.splat(Long.SIZE, bits, constant >>> Integer.SIZE)
                 : shiftDown(bits, out.register(value), Integer.SIZE);
+    }
+
+    private Register distanceOfBytes(int bits, Register a, Register b) {
+        Register greater = out.commuting(PMAXUB, bits, a, b);
+        return out.binary(PSUBB, bits, greater, out.commuting(PMINUB, bits, a, b));
     }
 
     private Register multiplyBytes(Value left, Value right) {

@@ -29,11 +29,10 @@ import org.jspecify.annotations.Nullable;
 
 /** Integers and addresses in general registers. Every 32-bit result has a zero upper half. */
 record ScalarArithmetic(Builder out, FlagTests flags) {
-    static boolean takes(BinaryOp op, Value right) {
+    static boolean takes(BinaryOp op) {
         return switch (op) {
             case ADD, SUB, MUL, SMULH, UMULH, SHL, LSHR, ASHR, ROTL, AND, OR, XOR -> true;
-            case SMIN, SMAX, UMIN, UMAX -> true;
-            case SDIV, UDIV, SREM, UREM -> !right.isConstant();
+            case SMIN, SMAX, UMIN, UMAX, SDIV, UDIV, SREM, UREM -> true;
             default -> false;
         };
     }

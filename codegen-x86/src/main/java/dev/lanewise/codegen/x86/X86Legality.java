@@ -44,8 +44,8 @@ record X86Legality(InstructionSet isa) implements Legality {
                     left.type() instanceof Scalar || Comparisons.takes(relation, isa);
             case Cast<Value> cast -> Casts.takes(cast, isa);
             case ActiveLanes<Value> _ -> isa.hasAvx512();
-            case Unzip(var sources, _) -> isPrime(sources.size());
-            case Zip(var fields, _) -> isPrime(fields.size());
+            case Unzip(var sources, _) -> shufflesAtOnce(sources.size());
+            case Zip(var fields, _) -> shufflesAtOnce(fields.size());
             case DotProduct<Value> dot -> DotProducts.takes(dot);
             case Reduce<Value> _, OrderedSum<Value> _ -> false;
             default -> supports(op);
@@ -76,7 +76,7 @@ record X86Legality(InstructionSet isa) implements Legality {
 
     private boolean takes(Binary<Value> op) {
         if (X86Selector.isGeneral(op.type())) {
-            return ScalarArithmetic.takes(op.op(), op.right());
+            return ScalarArithmetic.takes(op.op());
         }
         return op.op() == BinaryOp.FMINIMUM
                 || op.op() == BinaryOp.FMAXIMUM
@@ -84,9 +84,9 @@ record X86Legality(InstructionSet isa) implements Legality {
                 || IntegerSequences.takes(op, isa);
     }
 
-    /** The fields of a larger group share the work if it is taken apart in stages. */
-    private static boolean isPrime(int fields) {
-        return fields == 2 || fields % 2 == 1;
+    /** Four or eight fields share most of the work if they are shuffled in stages of two. */
+    private static boolean shufflesAtOnce(int fields) {
+        return fields != 4 && fields != 8;
     }
 
     @Override

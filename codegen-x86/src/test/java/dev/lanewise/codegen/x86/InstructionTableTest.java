@@ -11,11 +11,11 @@ import dev.lanewise.codegen.machine.ConstantPool;
 import dev.lanewise.codegen.machine.Frame;
 import dev.lanewise.codegen.machine.Instruction;
 import dev.lanewise.codegen.machine.Listing;
+import dev.lanewise.codegen.machine.Operand;
 import dev.lanewise.codegen.machine.Operand.Immediate;
 import dev.lanewise.codegen.machine.Operand.Label;
 import dev.lanewise.codegen.machine.Operand.Memory;
 import dev.lanewise.codegen.machine.Operand.Use;
-import dev.lanewise.codegen.machine.Operand;
 import dev.lanewise.codegen.machine.Register.Physical;
 import dev.lanewise.core.target.RegisterClass;
 import dev.lanewise.testing.Tool;
@@ -42,7 +42,8 @@ class InstructionTableTest {
         for (Opcode opcode : Opcode.values()) {
             assertFalse(opcode.encodings().isEmpty(), opcode + " has no encoding");
             for (Encoding encoding : opcode.encodings()) {
-                InstructionSet isa = encoding.isLegacy() ? LEGACY : VEX.allows(encoding) ? VEX : EVEX;
+                InstructionSet isa =
+                        encoding.isLegacy() ? LEGACY : VEX.allows(encoding) ? VEX : EVEX;
                 X86Assembler assembler = new X86Assembler(isa);
                 for (Instruction<Variant> sample : samples(opcode, encoding)) {
                     Listing<Variant> listing = listingOf(List.of(sample));
@@ -53,7 +54,11 @@ class InstructionTableTest {
         }
         // LLVM prefers other encodings of some instructions, so our bytes pass through it as well.
         String disassembly =
-                Tool.LLVM_MC.command("-triple=x86_64", "--disassemble").input(String.join("\n", bytes)).run().successfulOut();
+                Tool.LLVM_MC
+                        .command("-triple=x86_64", "--disassemble")
+                        .input(String.join("\n", bytes))
+                        .run()
+                        .successfulOut();
         List<String> fromBytes = assemble(disassembly);
         List<String> fromText = assemble(".intel_syntax noprefix\n" + String.join("\n", texts));
         assertEquals(texts.size(), fromText.size());
@@ -80,9 +85,17 @@ class InstructionTableTest {
             end += end + 2 <= 128 ? 2 : jump.row().opcode() == JMP ? 5 : 6;
             expected.add(assembler.print(jump, listing).replace(" .Lsample_0", " " + -end));
         }
-        String bytes = HexFormat.ofDelimiter(" ").withPrefix("0x").formatHex(assembler.encode(listing));
-        String disassembly = Tool.LLVM_MC.command("-triple=x86_64", "--disassemble").input(bytes).run().successfulOut();
-        assertEquals(expected, disassembly.lines().map(line -> line.strip().replace('\t', ' ')).toList());
+        String bytes =
+                HexFormat.ofDelimiter(" ").withPrefix("0x").formatHex(assembler.encode(listing));
+        String disassembly =
+                Tool.LLVM_MC
+                        .command("-triple=x86_64", "--disassemble")
+                        .input(bytes)
+                        .run()
+                        .successfulOut();
+        assertEquals(
+                expected,
+                disassembly.lines().map(line -> line.strip().replace('\t', ' ')).toList());
     }
 
     @Test
@@ -91,7 +104,8 @@ class InstructionTableTest {
             CpuModel cpu = X86Target.parse(name).machine().cpu();
             for (TimingClass timingClass : TimingClass.values()) {
                 Timing timing = cpu.timing(timingClass.spelling());
-                assertTrue(timing.microOps() + timing.demands().size() > 0, name + " " + timingClass);
+                assertTrue(
+                        timing.microOps() + timing.demands().size() > 0, name + " " + timingClass);
             }
         }
     }
@@ -110,7 +124,11 @@ class InstructionTableTest {
 
     private static Listing<Variant> listingOf(List<Instruction<Variant>> instructions) {
         var section = new Listing.Section<>(new Label(0), false, instructions);
-        return new Listing<>("sample", List.of(section), new Frame(List.of(), 0, 0), new ConstantPool(List.of()));
+        return new Listing<>(
+                "sample",
+                List.of(section),
+                new Frame(List.of(), 0, 0),
+                new ConstantPool(List.of()));
     }
 
     /** With registers and with memory, and masked and broadcast where the encoding allows. */
@@ -120,11 +138,22 @@ class InstructionTableTest {
             return samples;
         }
         // A conversion comes in several sizes of general register, but only one of vector.
-        boolean byGeneral = encoding.vectorBits() == 0 || opcode.timing() == TimingClass.CONVERT_TRANSFER;
-        Variant plain = new Variant(opcode, byGeneral ? encoding.generalBits() : encoding.vectorBits());
+        boolean byGeneral =
+                encoding.vectorBits() == 0 || opcode.timing() == TimingClass.CONVERT_TRANSFER;
+        Variant plain =
+                new Variant(opcode, byGeneral ? encoding.generalBits() : encoding.vectorBits());
         for (boolean memory : List.of(false, true)) {
             List<Operand> operands = new ArrayList<>();
-            encoding.operands().forEach(form -> operands.add(operand(opcode, encoding, form, operands.size(), memory)));
+            encoding.operands()
+                    .forEach(
+                            form ->
+                                    operands.add(
+                                            operand(
+                                                    opcode,
+                                                    encoding,
+                                                    form,
+                                                    operands.size(),
+                                                    memory)));
             if (!encoding.info().getRequireOpMaskRegister()) {
                 samples.add(new Instruction<>(plain, operands));
             }
@@ -132,25 +161,41 @@ class InstructionTableTest {
                 operands.add(register(RegisterClass.PREDICATE, 6));
                 boolean zeroing = encoding.info().canUseZeroingMasking() && !memory;
                 Variant masked = plain.with(zeroing ? Variant.Masking.ZERO : Variant.Masking.MERGE);
-                samples.add(new Instruction<>(masked.withBroadcast(memory && encoding.info().canBroadcast()), operands));
+                samples.add(
+                        new Instruction<>(
+                                masked.withBroadcast(memory && encoding.info().canBroadcast()),
+                                operands));
             }
         }
         return samples;
     }
 
-    private static Operand operand(Opcode opcode, Encoding encoding, OperandForm form, int place, boolean memory) {
+    private static Operand operand(
+            Opcode opcode, Encoding encoding, OperandForm form, int place, boolean memory) {
         int firstVector = encoding.isEvex() ? 17 : 6;
         return switch (form) {
-            case OperandForm.InRegister(_, _, boolean orMemory) when orMemory && memory -> address(register(RegisterClass.GENERAL, 1));
+            case OperandForm.InRegister(_, _, boolean orMemory) when orMemory && memory ->
+                    address(register(RegisterClass.GENERAL, 1));
             case OperandForm.InRegister(var kind, int bits, _) ->
                     switch (kind) {
                         case VECTOR -> register(kind, firstVector + place);
                         case PREDICATE -> register(kind, 1 + place);
-                        case GENERAL -> register(kind, place == 1 && bits == 8 && opcode.timing() == TimingClass.INT_SHIFT ? 1 : 7 + place);
+                        case GENERAL ->
+                                register(
+                                        kind,
+                                        place == 1
+                                                        && bits == 8
+                                                        && opcode.timing() == TimingClass.INT_SHIFT
+                                                ? 1
+                                                : 7 + place);
                     };
             case OperandForm.InMemory(int indexBits) ->
-                    address(indexBits == Long.SIZE ? register(RegisterClass.GENERAL, 1) : register(RegisterClass.VECTOR, firstVector + 5));
-            case OperandForm.Number(int bits, boolean extended, _) -> new Immediate((extended ? -5L : 5L) << (bits - 8));
+                    address(
+                            indexBits == Long.SIZE
+                                    ? register(RegisterClass.GENERAL, 1)
+                                    : register(RegisterClass.VECTOR, firstVector + 5));
+            case OperandForm.Number(int bits, boolean extended, _) ->
+                    new Immediate((extended ? -5L : 5L) << (bits - 8));
             case OperandForm.Distance _ -> new Label(0);
         };
     }

@@ -1,0 +1,52 @@
+package dev.lanewise.codegen.x86;
+
+import static org.junit.jupiter.api.Assertions.assertFalse;
+import static org.junit.jupiter.api.Assertions.assertTrue;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
+
+import com.github.icedland.iced.x86.FlowControl;
+import com.github.icedland.iced.x86.dec.ByteArrayCodeReader;
+import com.github.icedland.iced.x86.dec.Decoder;
+import dev.lanewise.codegen.MachineCode;
+import java.util.ArrayList;
+import java.util.List;
+
+/** The targets that between them take every path through the selector. */
+final class Targets {
+    static final List<String> ALL =
+            List.of(
+                    "x86-64-v2",
+                    "x86-64-v3",
+                    "x86-64-v4",
+                    "znver5",
+                    "x86-64-v3+avxvnni+gfni",
+                    "x86-64-v2+fma+gfni+bmi2");
+
+    private Targets() {}
+
+    static void assumeHostRuns(X86Target target) {
+        List<String> missing = new ArrayList<>(target.requiredFeatures());
+        missing.removeIf(dev.lanewise.runtime.Cpu.host()::has);
+        assumeTrue(missing.isEmpty(), "needs an x86-64 CPU with " + missing);
+    }
+
+    /**
+     * Decodes a function that has one return, at its end, and checks what each instruction needs.
+     */
+    static void assertWithinFeatures(X86Target target, MachineCode code) {
+        Decoder decoder = new Decoder(Long.SIZE, new ByteArrayCodeReader(code.bytes()));
+        com.github.icedland.iced.x86.Instruction decoded;
+        do {
+            decoded = decoder.decode();
+            assertFalse(decoded.isInvalid(), code::assembly);
+            for (int cpuid : decoded.getCpuidFeatures()) {
+                for (Feature feature : Feature.values()) {
+                    boolean allowed = target.requiredFeatures().contains(feature.spelling());
+                    assertTrue(
+                            allowed || feature.cpuid() != cpuid,
+                            () -> feature + " in\n" + code.assembly());
+                }
+            }
+        } while (decoded.getFlowControl() != FlowControl.RETURN);
+    }
+}
