@@ -8,7 +8,7 @@ import dev.lanewise.core.interpret.Interpreter;
 import dev.lanewise.core.interpret.Memory;
 import dev.lanewise.core.ir.Verifier;
 import dev.lanewise.testing.JavaSource;
-import java.lang.foreign.MemorySegment;
+import dev.lanewise.testing.Segments;
 import java.lang.reflect.Array;
 import java.util.ArrayList;
 import java.util.List;
@@ -87,8 +87,8 @@ record Subject(ClassNode node) {
                         case Argument.Length(var array) ->
                                 (long) Array.getLength(locals[slotOf(array)]);
                         case Argument.Elements(var array) ->
-                                memory.map(segmentOf(locals[slotOf(array)]));
-                        case Argument.StateBuffer() -> memory.map(segmentOf(buffer));
+                                memory.map(Segments.of(locals[slotOf(array)]));
+                        case Argument.StateBuffer() -> memory.map(Segments.of(buffer));
                     });
         }
         List<Long> result =
@@ -106,17 +106,5 @@ record Subject(ClassNode node) {
 
     private static int slotOf(Source source) {
         return ((Source.Variable) source).local().slot();
-    }
-
-    private static MemorySegment segmentOf(Object array) {
-        return switch (array) {
-            case byte[] elements -> MemorySegment.ofArray(elements);
-            case short[] elements -> MemorySegment.ofArray(elements);
-            case char[] elements -> MemorySegment.ofArray(elements);
-            case int[] elements -> MemorySegment.ofArray(elements);
-            case long[] elements -> MemorySegment.ofArray(elements);
-            case float[] elements -> MemorySegment.ofArray(elements);
-            default -> MemorySegment.ofArray((double[]) array);
-        };
     }
 }

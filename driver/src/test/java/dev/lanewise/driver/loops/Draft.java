@@ -1,0 +1,153 @@
+package dev.lanewise.driver.loops;
+
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.random.RandomGenerator;
+import java.util.stream.Collectors;
+
+/** A random loop in the making: its variables, and the statements of its body. */
+final class Draft {
+    static final List<String> ELEMENTS =
+            List.of("byte", "short", "char", "int", "long", "float", "double");
+
+    /** Where an input lives. */
+    private enum Home {
+        PARAMETER,
+        FIELD,
+        STATIC_FIELD
+    }
+
+    private record Input(String type, Home home) {}
+
+    /** The text around a body; each takes {@code i} over about {@code 0..N} and allows continue. */
+    private static final List<List<String>> FORMS =
+            List.of(
+                    List.of("for (i = 0; i < N; i++) {", "}"),
+                    List.of("for (i = 0; i < N; i++) {", "}"),
+                    List.of("for (i = P; i < N; i++) {", "}"),
+                    List.of("for (i = 1; i <= N - 1; i++) {", "}"),
+                    List.of("for (i = 0; i != N; i++) {", "}"),
+                    List.of("for (i = 0; i < A.length - 44; i++) {", "}"),
+                    List.of("for (i = 0; N > i && i < A.length; i++) {", "}"),
+                    List.of("for (i = N - 1; i >= 0; i--) {", "}"),
+                    List.of("for (i = N; i > P; i--) {", "}"),
+                    List.of("i = N; while (i-- > 0) {", "}"),
+                    List.of("i = -1; while (++i < N) {", "}"),
+                    List.of("do {", "} while (++i < N);"),
+                    List.of("for (int left = N; left != 0; left--, i++) {", "}"),
+                    List.of("for (long wide = 0; wide < N; wide++) { i = (int) wide;", "}"),
+                    List.of("i = -1; for (var each : A) { if (++i >= N) break;", "}"));
+
+    final RandomGenerator random;
+    final Expressions expressions;
+    final List<String> body = new ArrayList<>();
+
+    /** The most elements of an array that one iteration covers. */
+    int span = 1;
+
+    private final Map<String, Input> inputs = new LinkedHashMap<>();
+
+    /** The declarations of the locals that live through the loop, by name. */
+    private final Map<String, String> locals = new LinkedHashMap<>();
+
+    private final boolean usesFields;
+    private final boolean catches;
+    private final List<String> form;
+
+    Draft(RandomGenerator random) {
+        this.random = random;
+        expressions = new Expressions(this);
+        usesFields = random.nextInt(4) == 0;
+        catches = random.nextBoolean();
+        form = pick(FORMS).stream().map(this::fillIn).toList();
+    }
+
+    private String fillIn(String part) {
+        String text = part.contains("N") ? part.replace("N", input("int", "n")) : part;
+        text = text.contains("P") ? text.replace("P", input("int", "from")) : text;
+        return text.contains("A") ? text.replace("A", input("int[]", "ints0")) : text;
+    }
+
+    <T> T pick(List<T> choices) {
+        return choices.get(random.nextInt(choices.size()));
+    }
+
+    String pick(String... choices) {
+        return pick(List.of(choices));
+    }
+
+    /** Declares an input, which {@link Inputs} will make by its type and name. */
+    String input(String type, String name) {
+        inputs.computeIfAbsent(
+                name,
+                _ -> new Input(type, usesFields ? pick(List.of(Home.values())) : Home.PARAMETER));
+        return name;
+    }
+
+    /** An array that nothing else in the loop names. */
+    String freshArray(String element) {
+        return input(element + "[]", "out" + inputs.size());
+    }
+
+    /** Declares a local whose value after the loop is compared. */
+    String local(String type, String start) {
+        String name = "v" + locals.size();
+        locals.put(name, "%s %s = %s;".formatted(type, name, start));
+        return name;
+    }
+
+    /** A local that starts with an arbitrary value. */
+    String local(String type) {
+        return local(type, expressions.invariant(type));
+    }
+
+    /** Adds a line to the body. The loop still compiles if any line is left out. */
+    void add(String format, Object... arguments) {
+        body.add(format.formatted(arguments));
+    }
+
+    /** A test file's class with the given part of the body. */
+    String source(String name, String options, List<String> statements) {
+        String loop =
+                form.get(0)
+                        + statements.stream()
+                                .map(line -> "\n            " + line)
+                                .collect(Collectors.joining())
+                        + "\n        "
+                        + form.get(1);
+        return """
+                class In%1$s {
+                    %2$s
+                    // remark: either
+                    // run: span %3$d%4$s
+                    Object[] %1$s(%5$s) {
+                        int i = 0; Object thrown = null; %6$s
+                        %7$s
+                        return new Object[] {%8$s};
+                    }
+                }
+                """
+                .formatted(
+                        name,
+                        declare(Home.FIELD, "%s %s;", " ")
+                                + declare(Home.STATIC_FIELD, " static %s %s;", ""),
+                        span,
+                        options.isEmpty() ? "" : "\n    // options: " + options,
+                        declare(Home.PARAMETER, "%s %s", ", "),
+                        String.join(" ", locals.values()),
+                        catches
+                                ? "try { " + loop + " } catch (RuntimeException e) { thrown = e; }"
+                                : loop,
+                        locals.keySet().stream()
+                                .reduce("thrown, i", (all, next) -> all + ", " + next));
+    }
+
+    private String declare(Home home, String format, String separator) {
+        return inputs.entrySet().stream()
+                .filter(input -> input.getValue().home() == home)
+                .map(input -> format.formatted(input.getValue().type(), input.getKey()))
+                .collect(Collectors.joining(separator));
+    }
+}

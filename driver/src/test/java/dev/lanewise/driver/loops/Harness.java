@@ -1,0 +1,163 @@
+package dev.lanewise.driver.loops;
+
+import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertFalse;
+import static org.junit.jupiter.api.Assertions.assertTrue;
+import static org.junit.jupiter.api.Assertions.fail;
+
+import dev.lanewise.api.LoopCompiler;
+import dev.lanewise.core.Outcome;
+import dev.lanewise.core.Refusal;
+import dev.lanewise.core.bytecode.JavaLoop;
+import dev.lanewise.driver.agent.RewritingLoader;
+import dev.lanewise.driver.loops.Directives.StageCheck;
+import dev.lanewise.driver.loops.LoopFile.Case;
+import dev.lanewise.driver.loops.Scenario.Trial;
+import dev.lanewise.driver.report.LoopReport;
+import dev.lanewise.driver.report.Verdict;
+import dev.lanewise.driver.site.LinkedKernel;
+import dev.lanewise.driver.site.LoopId;
+import dev.lanewise.transforms.Trace;
+import java.lang.reflect.Method;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** Compares the methods of one file, as the agent rewrites them, with their plain bytecode. */
+final class Harness {
+    private final LoopFile file;
+    private final Engine engine;
+    private final RewritingLoader loader;
+
+    /** For each method, the forms of its loops after the stages that it checks. */
+    private final Map<Case, Map<String, String>> traced = new HashMap<>();
+
+    Harness(LoopFile file, Engine engine) {
+        this.file = file;
+        this.engine = engine;
+        loader = new RewritingLoader(file.classes(), this::compile);
+    }
+
+    private Outcome<LinkedKernel> compile(LoopId id, JavaLoop loop) {
+        Case subject = file.named(id.method());
+        Map<String, String> stages = traced.computeIfAbsent(subject, _ -> new HashMap<>());
+        Trace trace =
+                (stage, _, text) -> {
+                    if (subject.directives().stageChecks.stream()
+                            .anyMatch(check -> check.stage().equals(stage))) {
+                        stages.merge(stage, text.get(), String::concat);
+                    }
+                };
+        LoopCompiler compiler =
+                new LoopCompiler(engine.target(), subject.directives().optionsFor(engine), trace);
+        return engine.linker().apply(compiler, loop);
+    }
+
+    /** Fails unless a method does as its directives say, and tells whether a kernel advanced it. */
+    boolean check(Case subject) {
+        engine.requirement().run();
+        for (Scenario scenario : Scenario.values()) {
+            if (subject.directives().runs(scenario)) {
+                scenario.trials(subject.name().hashCode(), engine.thinning())
+                        .forEach(trial -> compare(subject, trial));
+            }
+        }
+        List<LoopReport> loops = loopsOf(subject);
+        checkRemarks(subject, loops);
+        subject.directives().stageChecks.forEach(check -> checkStage(subject, check));
+        return loops.stream().anyMatch(Harness::advanced);
+    }
+
+    private void compare(Case subject, Trial trial) {
+        Directives directives = subject.directives();
+        try {
+            Method plain = subject.in(file.plain());
+            Observation expected = Observation.after(plain, directives, trial);
+            Observation actual = Observation.after(subject.in(loader), directives, trial);
+            Throwable bug = bugIn(subject);
+            Optional<String> problem =
+                    bug != null ? Optional.of(bug.toString()) : expected.differenceIn(actual);
+            if (problem.isPresent()) {
+                Observation inputs = Observation.before(plain, directives, trial);
+                fail(label(subject) + ": " + problem.get() + "\n" + trial + "\n" + inputs, bug);
+            }
+        } catch (ReflectiveOperationException e) {
+            throw new LinkageError("cannot call " + subject, e);
+        }
+    }
+
+    private String label(Case subject) {
+        String choices =
+                loopsOf(subject).stream()
+                        .map(
+                                loop ->
+                                        loop.verdict() instanceof Verdict.Vectorized done
+                                                ? " " + done.choice()
+                                                : "")
+                        .reduce("", String::concat);
+        return subject + " on " + engine.name() + choices;
+    }
+
+    /** The innermost loops of a method. */
+    private List<LoopReport> loopsOf(Case subject) {
+        return loader.loops().stream()
+                .filter(loop -> loop.method().equals(subject.name()))
+                .filter(
+                        loop ->
+                                !(loop.verdict() instanceof Verdict.Scalar(var refusal)
+                                        && refusal.kind() == Refusal.Kind.OUTER_LOOP))
+                .toList();
+    }
+
+    private @Nullable Throwable bugIn(Case subject) {
+        for (LoopReport loop : loopsOf(subject)) {
+            if (loop.verdict() instanceof Verdict.Failed(var cause)) {
+                return cause;
+            }
+        }
+        return null;
+    }
+
+    private static boolean advanced(LoopReport loop) {
+        return loop.nativeCalls().orElse(0) > 0;
+    }
+
+    private void checkRemarks(Case subject, List<LoopReport> loops) {
+        List<String> remarks = subject.directives().remarks;
+        assertEquals(remarks.size(), loops.size(), subject + " needs one remark for each loop");
+        for (int i = 0; i < loops.size(); i++) {
+            LoopReport loop = loops.get(i);
+            String remark = remarks.get(i);
+            String actual =
+                    switch (loop.verdict()) {
+                        case Verdict.Scalar(var refusal) -> "refused: " + refusal.message();
+                        case Verdict.Vectorized _ when !advanced(loop) ->
+                                "compiled, but never advanced";
+                        default -> loop.verdict().status();
+                    };
+            boolean holds =
+                    switch (remark) {
+                        case "either" -> true;
+                        case "vectorized" -> actual.equals(remark);
+                        default ->
+                                loop.verdict() instanceof Verdict.Scalar && actual.contains(remark);
+                    };
+            assertTrue(
+                    holds,
+                    () ->
+                            "%s: expected \"%s\" but line %d was %s"
+                                    .formatted(label(subject), remark, loop.line(), actual));
+        }
+    }
+
+    private void checkStage(Case subject, StageCheck check) {
+        String form = traced.getOrDefault(subject, Map.of()).getOrDefault(check.stage(), "");
+        assertFalse(form.isEmpty(), () -> label(subject) + " had no stage " + check.stage());
+        assertEquals(
+                check.present(),
+                form.contains(check.text()),
+                () -> label(subject) + " fails " + check + "\n" + form);
+    }
+}

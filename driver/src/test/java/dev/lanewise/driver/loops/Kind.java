@@ -1,0 +1,230 @@
+package dev.lanewise.driver.loops;
+
+import java.util.Arrays;
+import java.util.Collections;
+import java.util.List;
+
+/** The kinds of statement of which random loops are made. A new one needs only a row here. */
+enum Kind {
+    STORE(10),
+    UPDATE(5),
+    CURSOR(3),
+    BRANCHES(4),
+    CONDITIONAL_STORE(4),
+    CONTINUE(2),
+    SWITCH(1),
+    REDUCTION(5),
+    MIN_MAX(3),
+    CONDITIONAL_REDUCTION(3),
+    INDUCTION(2),
+    LAST_VALUE(1),
+    DEPENDENCE(2),
+    INVARIANT_LOAD(1),
+    STRIDE(1),
+    INTERLEAVE_GROUP(1),
+    GATHER(1),
+    SCATTER(1),
+    RECURRENCE(1),
+    ANY_OF(1),
+    FIND_LAST(1),
+    NARROW_ACCUMULATOR(1),
+    ORDERED_SUM(1),
+    EARLY_EXIT(1),
+    DIVISION(1);
+
+    private final int weight;
+
+    Kind(int weight) {
+        this.weight = weight;
+    }
+
+    /** The selected kinds, each as often as its weight. */
+    static List<Kind> urn() {
+        return Arrays.stream(values())
+                .filter(kind -> Selection.KINDS.includes(kind.name()))
+                .flatMap(kind -> Collections.nCopies(kind.weight, kind).stream())
+                .toList();
+    }
+
+    void addTo(Draft loop) {
+        Expressions make = loop.expressions;
+        String type = loop.pick(Draft.ELEMENTS);
+        String integer = loop.pick("int", "long");
+        switch (this) {
+            case STORE -> loop.add("%s = %s;", target(loop, type), make.of(type));
+            case UPDATE ->
+                    loop.add(
+                            "%s %s= %s;",
+                            target(loop, type),
+                            loop.pick("+", "-", "*"),
+                            make.of(loop.pick(type, "int")));
+            case CURSOR -> {
+                boolean up = loop.random.nextBoolean();
+                String cursor = loop.local("int", loop.input("int", up ? "to" : "n"));
+                loop.add(
+                        "%s[%s] = %s;",
+                        loop.freshArray(type), cursor + (up ? "++" : "--"), make.of(type));
+            }
+            case BRANCHES -> {
+                String target = target(loop, type);
+                loop.add(
+                        "if (%s) %s = %s; else if (%s) %s = %s; else %s = %s;",
+                        make.condition(),
+                        target,
+                        make.of(type),
+                        make.condition(),
+                        target,
+                        make.of(type),
+                        loop.pick(target, target(loop, type)),
+                        make.of(type));
+            }
+            case CONDITIONAL_STORE ->
+                    loop.add(
+                            "if (%s) %s = %s;",
+                            make.condition(), target(loop, type), make.of(type));
+            case CONTINUE ->
+                    loop.add(
+                            "if (%s) continue; %s = %s;",
+                            make.condition(), target(loop, type), make.of(type));
+            case SWITCH ->
+                    loop.add(
+                            "%s = switch (%s & 7) { case 0, 3 -> %s; case 1 -> %s; default -> %s; };",
+                            target(loop, type),
+                            make.of("int"),
+                            make.of(type),
+                            make.of(type),
+                            make.of(type));
+            case REDUCTION -> loop.add("%s", reduction(loop, integer));
+            case MIN_MAX -> {
+                String wide = loop.pick(integer, integer, "float", "double");
+                loop.add(
+                        "%1$s = Math.%2$s(%1$s, %3$s);",
+                        loop.local(wide), loop.pick("min", "max"), make.of(wide));
+            }
+            case CONDITIONAL_REDUCTION -> {
+                if (loop.random.nextBoolean()) {
+                    loop.add("if (%s) %s", make.condition(), reduction(loop, integer));
+                } else {
+                    loop.add(
+                            "{ var t = %1$s; if (t %2$s %3$s) %3$s = t; }",
+                            make.of(integer), loop.pick("<", ">", "<=", ">="), loop.local(integer));
+                }
+            }
+            case INDUCTION ->
+                    loop.add(
+                            "%s = %s += %s;",
+                            target(loop, integer), loop.local(integer), make.invariant(integer));
+            case LAST_VALUE ->
+                    loop.add("%s = %s = %s;", loop.local(type), target(loop, type), make.of(type));
+            case DEPENDENCE ->
+                    loop.add(
+                            "%1$s[%2$s] = (%3$s) (%1$s[%4$s] + %5$s);",
+                            loop.freshArray(type), make.index(), type, make.index(), make.of(type));
+            case INVARIANT_LOAD ->
+                    loop.add(
+                            "%s += %s[%s];",
+                            target(loop, type), loop.freshArray(type), loop.input("int", "p"));
+            case STRIDE -> {
+                String stride =
+                        loop.random.nextBoolean() ? loop.input("int", "stride") : "" + widen(loop);
+                String strided = "%s[%s * i]".formatted(loop.freshArray(type), stride);
+                if (loop.random.nextBoolean()) {
+                    loop.add("%s = %s;", strided, make.of(type));
+                } else {
+                    loop.add("%s += %s;", target(loop, type), strided);
+                }
+            }
+            case INTERLEAVE_GROUP -> addGroup(loop, type);
+            case GATHER -> loop.add("%s = %s;", target(loop, type), indirect(loop, type));
+            case SCATTER ->
+                    loop.add(
+                            "%s %s %s;",
+                            indirect(loop, type), loop.pick("=", "=", "+="), make.of(type));
+            case RECURRENCE -> {
+                String previous = loop.local(type);
+                String older = loop.local(type);
+                loop.add(
+                        "{ %1$s t = %2$s; %3$s = (%1$s) (t - %4$s); %5$s = %6$s; %6$s = t; }",
+                        type,
+                        make.of(type),
+                        target(loop, type),
+                        loop.pick(previous, older),
+                        older,
+                        previous);
+            }
+            case ANY_OF ->
+                    loop.add(
+                            "if (%s) %s = %s;",
+                            make.condition(), loop.local(integer), make.invariant(integer));
+            case FIND_LAST -> loop.add("if (%s) %s = i;", make.condition(), loop.local(integer));
+            case NARROW_ACCUMULATOR ->
+                    loop.add("%s", reduction(loop, loop.pick("byte", "short", "char")));
+            case ORDERED_SUM -> {
+                String real = loop.pick("float", "double");
+                loop.add("%s += %s;", loop.local(real), make.of(real));
+            }
+            case EARLY_EXIT ->
+                    loop.add(
+                            "if (%s <= 0) %s;",
+                            make.load(type),
+                            loop.pick(
+                                    "break",
+                                    "return new Object[] {i}",
+                                    "throw new IllegalStateException(\"at \" + i)"));
+            case DIVISION ->
+                    loop.add(
+                            "%s = %s %s %s;",
+                            target(loop, integer),
+                            make.of(integer),
+                            loop.pick("/", "%"),
+                            loop.pick(make.load(integer), loop.input(integer, integer + "Value")));
+        }
+    }
+
+    private static String target(Draft loop, String type) {
+        return loop.freshArray(type) + "[" + loop.expressions.index() + "]";
+    }
+
+    private static String reduction(Draft loop, String type) {
+        String operator = loop.pick("+", "+", "+", "-", "*", "&", "|", "^");
+        return "%s %s= %s;"
+                .formatted(loop.local(type), operator, loop.expressions.of(loop.pick(type, "int")));
+    }
+
+    private static String indirect(Draft loop, String type) {
+        return loop.random.nextBoolean()
+                ? "%s[%s[i]]".formatted(loop.freshArray(type), loop.input("int[]", "index"))
+                : "%s[%s & 0xFF]"
+                        .formatted(
+                                loop.input(type + "[]", "table_" + type),
+                                loop.expressions.of("int"));
+    }
+
+    /** Picks a stride, and makes the arrays long enough for it. */
+    private static int widen(Draft loop) {
+        int stride = loop.pick(List.of(2, 2, 3, 3, 4, 4, 5, 6, 7, 8));
+        loop.span = Math.max(loop.span, stride);
+        return stride;
+    }
+
+    /** Moves the members of a record, all or most of them, to other places in another record. */
+    private static void addGroup(Draft loop, String type) {
+        int stride = widen(loop);
+        String from = loop.freshArray(type);
+        String to = loop.freshArray(type);
+        int gap = loop.random.nextInt(3 * stride);
+        for (int member = 0; member < stride; member++) {
+            if (member != gap) {
+                loop.add(
+                        "%1$s[%2$d * i + %3$d] = (%4$s) (%5$s[%2$d * i + %6$d] + %7$s);",
+                        to,
+                        stride,
+                        member,
+                        type,
+                        from,
+                        loop.random.nextInt(stride),
+                        loop.expressions.invariant(type));
+            }
+        }
+    }
+}
