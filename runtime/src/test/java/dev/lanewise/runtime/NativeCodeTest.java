@@ -49,8 +49,11 @@ class NativeCodeTest {
     @Test
     void codeIsNotWritable() throws IOException {
         NativeCode code = storeSecond();
-        assertEquals("r-x", permissionsAt(code.address()));
-        Reference.reachabilityFence(code);
+        try {
+            assertEquals("r-x", permissionsAt(code.address()));
+        } finally {
+            Reference.reachabilityFence(code);
+        }
     }
 
     @Test

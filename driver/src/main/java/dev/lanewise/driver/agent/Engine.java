@@ -79,7 +79,7 @@ final class Engine {
                             : new Verdict.Cold();
             found.add(new LoopRecord(loop.id(), verdict));
         }
-        if (rewritten.bytes() != null) {
+        if (rewritten.bytes().isPresent()) {
             jvm.define(
                     loader,
                     Holder.write(holder, rewritten.loops(), mode.eager),
@@ -87,7 +87,7 @@ final class Engine {
                     new ClassSites(this, classFile, rewritten.loops(), found));
         }
         keep(found);
-        return rewritten.bytes();
+        return rewritten.bytes().orElse(null);
     }
 
     /** Records a verdict on a whole class, whose loops are unknown. The name has dots. */

@@ -8,7 +8,7 @@ import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
+import java.util.Optional;
 import org.objectweb.asm.ClassReader;
 import org.objectweb.asm.ClassVisitor;
 import org.objectweb.asm.ClassWriter;
@@ -30,10 +30,10 @@ public final class ClassRewriter extends ClassVisitor {
     /**
      * A class with its calls.
      *
-     * @param bytes null if no loop got a call
+     * @param bytes empty if no loop got a call
      * @param loops each calls the holder's site with the number of its place here
      */
-    public record Rewritten(byte @Nullable [] bytes, List<FoundLoop> loops) {}
+    public record Rewritten(Optional<byte[]> bytes, List<FoundLoop> loops) {}
 
     private static final int MAJOR_VERSION_OFFSET = 6;
     private static final int NEWEST_VERSION = Opcodes.V27;
@@ -69,12 +69,14 @@ public final class ClassRewriter extends ClassVisitor {
         ClassReader reader = new ClassReader(classFile);
         Map<Integer, Integer> codeSizes = LoopScreen.codeSizes(reader);
         if (codeSizes.isEmpty()) {
-            return new Rewritten(null, List.of());
+            return new Rewritten(Optional.empty(), List.of());
         }
         ClassWriter writer = new ClassWriter(reader, 0);
         ClassRewriter rewriter = new ClassRewriter(writer, codeSizes, holder, force);
         reader.accept(rewriter, ClassReader.EXPAND_FRAMES);
-        return new Rewritten(rewriter.changed ? writer.toByteArray() : null, rewriter.loops);
+        return new Rewritten(
+                rewriter.changed ? Optional.of(writer.toByteArray()) : Optional.empty(),
+                rewriter.loops);
     }
 
     @Override

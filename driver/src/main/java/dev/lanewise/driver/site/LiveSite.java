@@ -53,7 +53,6 @@ public final class LiveSite {
     public record Listener(@Nullable MethodHandle advanced, MethodHandle failed) {}
 
     private static final Type OBJECTS = Type.getType(Object[].class);
-    private static final Type THROWABLE = Type.getType(Throwable.class);
 
     private final SiteClass siteClass = new SiteClass();
     private final JavaLoop loop;

@@ -1,6 +1,7 @@
 package dev.lanewise.driver.agent;
 
 import static dev.lanewise.driver.agent.Subject.ramp;
+import static org.junit.jupiter.api.Assertions.assertDoesNotThrow;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 import static org.objectweb.asm.Opcodes.*;
@@ -203,7 +204,7 @@ class RewritingTest {
         }
         RewritingLoader loader = new RewritingLoader(classes, Subject.INTERPRETED);
         for (String name : classes.keySet()) {
-            loader.loadClass(name).getDeclaredMethods(); // links the class
+            assertDoesNotThrow(loader.loadClass(name)::getDeclaredMethods); // links the class
         }
         assertTrue(loader.loops().stream().anyMatch(l -> l.verdict().status().equals("cold")));
     }
