@@ -118,7 +118,7 @@ final class Draft {
                         + "\n        "
                         + form.get(1);
         return """
-                class In%1$s {
+                class Holder_%1$s {
                     %2$s
                     // remark: either
                     // run: span %3$d%4$s

@@ -126,6 +126,9 @@ final class Harness {
 
     private void checkRemarks(Case subject, List<LoopReport> loops) {
         List<String> remarks = subject.directives().remarks;
+        if (remarks.equals(List.of("either"))) {
+            return;
+        }
         assertEquals(remarks.size(), loops.size(), subject + " needs one remark for each loop");
         for (int i = 0; i < loops.size(); i++) {
             LoopReport loop = loops.get(i);

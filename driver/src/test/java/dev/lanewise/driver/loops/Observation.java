@@ -97,7 +97,7 @@ final class Observation {
         switch (value) {
             case null -> leaves.put(path, "null");
             case Number _, Character _, Boolean _ -> leaves.put(path, value);
-            case Throwable thrown -> leaves.put(path, thrown + " at " + thrown.getStackTrace()[0]);
+            case Throwable thrown -> leaves.put(path, describe(thrown));
             case Object seen when paths.putIfAbsent(seen, path) != null ->
                     leaves.put(path, "the same as " + paths.get(seen));
             case Object[] elements -> {
@@ -113,6 +113,13 @@ final class Observation {
                 }
             }
         }
+    }
+
+    /** Whether HotSpot explains a null {@code char[]} depends on the tier that ran the method. */
+    private static String describe(Throwable thrown) {
+        return (thrown instanceof NullPointerException ? thrown.getClass().getName() : thrown.toString())
+                + " at "
+                + thrown.getStackTrace()[0];
     }
 
     /** The first place in which another run differs from this one. */
