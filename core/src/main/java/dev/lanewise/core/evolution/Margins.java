@@ -96,7 +96,7 @@ public final class Margins<V extends Node<V>> {
     private boolean ensureDifferent(Scev<V> a, Scev<V> b) {
         Scev<V> gap = linearize(algebra.sub(a, b));
         Recurrence<V> closing = gap == null ? null : gap.recurrenceIn(loop);
-        if (gap == null || closing == null) {
+        if (gap == null || closing == null || !closing.step().isConstant()) {
             return false;
         }
         boolean falls = closing.step().constant().orElse(0) < 0;
@@ -159,11 +159,9 @@ public final class Margins<V extends Node<V>> {
         }
         Scev<V> wide = lift(recurrence == null ? linear : recurrence.start());
         if (recurrence != null) {
-            long step = recurrence.step().constant().orElse(LARGEST_STEP);
-            if (step <= -LARGEST_STEP || step >= LARGEST_STEP) {
-                return null;
-            }
-            wide = algebra.recurrence(wide, algebra.i64(step), loop);
+            Scev<V> step = algebra.resize(recurrence.step(), Scalar.I64, true);
+if (!algebra.rangeOf(step).isWithin(-LARGEST_STEP, LARGEST_STEP)) { return null; }
+wide = algebra.recurrence(wide, step, loop);
         }
         if (type == Scalar.I64) {
             return within(wide, signed ? -LARGEST_SUM : 0, LARGEST_SUM) ? wide : null;
@@ -209,8 +207,15 @@ public final class Margins<V extends Node<V>> {
             return slack.isInvariantIn(loop);
         }
         // A margin that grows needs checking only at the start.
-        long step = recurrence.step().constant().orElseThrow();
-        margins.add(new Margin<>(recurrence.start(), Math.min(step, 0)));
-        return true;
+Scev<V> step = recurrence.step();
+margins.add(new Margin<>(recurrence.start(), Math.min(step.constant().orElse(0), 0)));
+if (!step.isConstant()) {
+// Divided by its rate, a margin shrinks by one in each iteration.
+Scev<V> rate = algebra.binary(BinaryOp.SMAX, algebra.negate(step), 1);
+Scev<V> lasts = algebra.binary(BinaryOp.SDIV, recurrence.start(), rate);
+Scev<V> shrinks = algebra.compare(Relation.SLT, step, 0);
+margins.add(new Margin<>(algebra.select(shrinks, lasts, algebra.i64(LARGEST_STEP)), -1));
+}
+return true;
     }
 }
