@@ -12,7 +12,6 @@ import dev.lanewise.core.target.Cycles;
 import dev.lanewise.core.target.Estimate;
 import dev.lanewise.core.target.RegisterClass;
 import dev.lanewise.core.target.TargetTransformInfo;
-
 import java.util.ArrayList;
 import java.util.List;
 
@@ -75,7 +74,8 @@ record MadeUpTarget(
         for (Loop loop : forest.loops()) {
             loops.add(new Estimate.LoopCost(price(List.copyOf(loop.blocks())), new Cycles(1)));
         }
-        List<Block> rest = function.blocks().stream().filter(it -> forest.loopOf(it) == null).toList();
+        List<Block> rest =
+                function.blocks().stream().filter(it -> forest.loopOf(it) == null).toList();
         return new Estimate(price(rest), loops);
     }
 
@@ -83,7 +83,10 @@ record MadeUpTarget(
         int work = 0;
         for (Block block : blocks) {
             for (Value value : block.body()) {
-                work += value.op().operands().stream().mapToInt(it -> registersFor(it.type())).reduce(registersFor(value.type()), Math::max);
+                work +=
+                        value.op().operands().stream()
+                                .mapToInt(it -> registersFor(it.type()))
+                                .reduce(registersFor(value.type()), Math::max);
             }
         }
         return new Cycles(work / 4.0);

@@ -49,7 +49,15 @@ final class ArithmeticCases {
             }
             add("logic on conditions " + type, b -> logic(b, type));
             if (real) {
-                add("fma " + type, b -> b.computed(b.emit(new Op.Fma<>(b.input(type), b.input(type), b.input(type)))));
+                add(
+                        "fma " + type,
+                        b ->
+                                b.computed(
+                                        b.emit(
+                                                new Op.Fma<>(
+                                                        b.input(type),
+                                                        b.input(type),
+                                                        b.input(type)))));
             }
         }
         for (Scalar from : Widths.NUMBERS) {
@@ -78,14 +86,18 @@ final class ArithmeticCases {
     private static void binaryWithConstants(Body b, BinaryOp op, Type type) {
         Scalar element = type.element();
         int bits = element.bits();
-        Value left = op.isDivision() ? b.inputWhere(type, x -> x != element.signedMin()) : operand(b, op, type);
+        Value left =
+                op.isDivision()
+                        ? b.inputWhere(type, x -> x != element.signedMin())
+                        : operand(b, op, type);
         long[] constants;
         if (op.isFloat()) {
             constants = new long[] {element.encode(1), element.encode(-0.3), element.encode(0)};
         } else if (op.isShift()) {
             constants = new long[] {1, 3, bits / 2, bits - 1};
         } else {
-            constants = op.isDivision() ? DIVISORS : new long[] {1, -1, 8, 13, 255, 0x1234_5678_9ABCL};
+            constants =
+                    op.isDivision() ? DIVISORS : new long[] {1, -1, 8, 13, 255, 0x1234_5678_9ABCL};
         }
         for (long constant : constants) {
             b.computed(b.binary(op, left, constant));
@@ -126,7 +138,8 @@ final class ArithmeticCases {
     private static void logic(Body b, Type type) {
         Value p = b.condition(type, 2);
         Value q = b.condition(type, 2);
-        for (Value mask : List.of(b.and(p, q), b.or(p, q), b.xor(p, q), b.not(p), b.and(b.not(q), p))) {
+        for (Value mask :
+                List.of(b.and(p, q), b.or(p, q), b.xor(p, q), b.not(p), b.and(b.not(q), p))) {
             b.output(mask);
         }
         b.output(b.select(b.condition(type, 2), p, q));

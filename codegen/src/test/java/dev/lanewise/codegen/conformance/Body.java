@@ -95,7 +95,8 @@ public final class Body implements Emitter<Value> {
     /** An input of those edge values that pass a test. */
     Value inputWhere(Type type, LongPredicate accepted) {
         return input(
-                type, () -> LongStream.generate(edges(type)).filter(accepted).findFirst().orElseThrow());
+                type,
+                () -> LongStream.generate(edges(type)).filter(accepted).findFirst().orElseThrow());
     }
 
     /** A condition on {@code data}, of which about one lane in {@code odds} is set. */

@@ -69,7 +69,9 @@ public final class Conformance {
                 () ->
                         failures.stream()
                                 .limit(FAILURES_SHOWN)
-                                .collect(Collectors.joining("\n", failures.size() + " cases fail:\n", "")));
+                                .collect(
+                                        Collectors.joining(
+                                                "\n", failures.size() + " cases fail:\n", "")));
     }
 
     private static boolean isSupported(Function function, TargetTransformInfo tti) {

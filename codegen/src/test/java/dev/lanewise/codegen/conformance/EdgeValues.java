@@ -6,9 +6,29 @@ import java.util.SplittableRandom;
 /** Inputs that are mostly at the edges of their type, and otherwise random. */
 final class EdgeValues {
     private static final double[] REALS = {
-        0, 0.5, 1, 1.5, 2.5, 3, 0.1, 0x1p23, 0x1p24, 0x1p31, 0x1p31 - 1, 0x1p31 - 128, 0x1p32,
-        0x1p52, 0x1p63, 0x1p63 - 1024, 0x1p64, Float.MIN_VALUE, Float.MAX_VALUE, Double.MIN_VALUE,
-        Double.MAX_VALUE, Double.POSITIVE_INFINITY, Double.NaN
+        0,
+        0.5,
+        1,
+        1.5,
+        2.5,
+        3,
+        0.1,
+        0x1p23,
+        0x1p24,
+        0x1p31,
+        0x1p31 - 1,
+        0x1p31 - 128,
+        0x1p32,
+        0x1p52,
+        0x1p63,
+        0x1p63 - 1024,
+        0x1p64,
+        Float.MIN_VALUE,
+        Float.MAX_VALUE,
+        Double.MIN_VALUE,
+        Double.MAX_VALUE,
+        Double.POSITIVE_INFINITY,
+        Double.NaN
     };
 
     private EdgeValues() {}

@@ -38,7 +38,8 @@ final class FlowCases {
             List<Type> types = new ArrayList<>(Collections.nCopies(9 * share, Scalar.I64));
             Vector vector = widths.registers(Scalar.I32, 1);
             types.addAll(Collections.nCopies(vectors * share / 4, vector));
-            types.addAll(Collections.nCopies(widths.scalable() ? 2 * share : share, vector.condition()));
+            types.addAll(
+                    Collections.nCopies(widths.scalable() ? 2 * share : share, vector.condition()));
             cases.add(new Case("random program " + seed, b -> new RandomProgram(b, types).write()));
         }
         if (!widths.scalable()) {

@@ -54,7 +54,8 @@ final class LaneCases {
         for (int lane : List.of(0, 1, count / 2, count - 1, -1, -2, -count)) {
             b.output(b.emit(new Op.ExtractLane<>(vector, lane)));
         }
-        for (int lane : type.lanes().scalable() ? List.of(0) : List.of(0, 1, count / 2, count - 1)) {
+        for (int lane :
+                type.lanes().scalable() ? List.of(0) : List.of(0, 1, count / 2, count - 1)) {
             b.output(b.emit(new Op.InsertLane<>(vector, b.input(type.element()), lane)));
         }
         b.output(b.splat(b.input(type.element()), type.lanes()));
@@ -94,7 +95,8 @@ final class LaneCases {
         b.output(b.emit(new Op.AnyLane<>(b.not(dense))));
         b.output(b.emit(new Op.FirstLane<>(dense)));
         for (LongSupplier active :
-                List.<LongSupplier>of(() -> b.random.nextInt(count), () -> count * b.random.nextLong(2))) {
+                List.<LongSupplier>of(
+                        () -> b.random.nextInt(count), () -> count * b.random.nextLong(2))) {
             b.output(b.emit(new Op.ActiveLanes<>(b.input(Scalar.I64, active), maskType)));
         }
         Value even = b.condition(type, 2);
@@ -121,7 +123,10 @@ final class LaneCases {
         for (BinaryOp op : BinaryOp.values()) {
             boolean reduces = op.isAssociative() || op == BinaryOp.FADD || op == BinaryOp.FMUL;
             if (reduces && op.isFloat() == element.isFloat()) {
-                add("reduce " + op, type, (b, _) -> b.computed(b.emit(new Op.Reduce<>(op, terms(b, op, type)))));
+                add(
+                        "reduce " + op,
+                        type,
+                        (b, _) -> b.computed(b.emit(new Op.Reduce<>(op, terms(b, op, type)))));
             }
         }
         if (element.isFloat()) {
@@ -149,7 +154,8 @@ final class LaneCases {
                     default -> edges;
                 };
         int odds = Math.max(1, b.laneCount(type) / 3);
-        return b.input(type, () -> b.random.nextInt(odds) == 0 ? term.getAsLong() : op.identity(element));
+        return b.input(
+                type, () -> b.random.nextInt(odds) == 0 ? term.getAsLong() : op.identity(element));
     }
 
     private void groups(Vector type, int size) {
@@ -158,9 +164,14 @@ final class LaneCases {
                     (zip ? "zip " : "unzip ") + size,
                     type,
                     (b, _) -> {
-                        List<Value> group = Stream.generate(() -> b.input(type)).limit(size).toList();
+                        List<Value> group =
+                                Stream.generate(() -> b.input(type)).limit(size).toList();
                         for (int i : IntStream.of(0, size / 2, size - 1).distinct().toArray()) {
-                            b.output(b.emit(zip ? new Op.Zip<>(group, i) : new Op.Unzip<>(group, i)));
+                            b.output(
+                                    b.emit(
+                                            zip
+                                                    ? new Op.Zip<>(group, i)
+                                                    : new Op.Unzip<>(group, i)));
                         }
                     });
         }
@@ -173,7 +184,13 @@ final class LaneCases {
                     add(
                             masking + access + " by " + index,
                             type,
-                            (b, _) -> indexed(b, type, index, !masking.isEmpty(), access.equals("gather")));
+                            (b, _) ->
+                                    indexed(
+                                            b,
+                                            type,
+                                            index,
+                                            !masking.isEmpty(),
+                                            access.equals("gather")));
                 }
             }
         }

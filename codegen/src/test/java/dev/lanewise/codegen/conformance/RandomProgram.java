@@ -53,10 +53,17 @@ final class RandomProgram {
         Type type = variables.get(target).type();
         Value value =
                 switch (type instanceof Mask ? 0 : b.random.nextInt(7)) {
-                    case 0 -> type instanceof Mask ? b.xor(any(type), b.condition(type, 2)) : any(type);
+                    case 0 ->
+                            type instanceof Mask
+                                    ? b.xor(any(type), b.condition(type, 2))
+                                    : any(type);
                     case 1 -> b.constant(type, b.random.nextInt(3));
                     case 2 -> b.binary(operation(), any(type), b.random.nextLong());
-                    case 3 -> b.select(type instanceof Wide ? any(type.condition()) : test(), any(type), any(type));
+                    case 3 ->
+                            b.select(
+                                    type instanceof Wide ? any(type.condition()) : test(),
+                                    any(type),
+                                    any(type));
                     default -> b.binary(operation(), any(type), variables.get(target));
                 };
         variables.set(target, value);
@@ -93,7 +100,10 @@ final class RandomProgram {
         if (topTested) {
             b.ir.terminate(new Terminator.Jump(repeat(header, next)));
         } else {
-            b.ir.branch(b.compare(Relation.SLE, next, 0), new Edge(exit, variables), repeat(header, next));
+            b.ir.branch(
+                    b.compare(Relation.SLE, next, 0),
+                    new Edge(exit, variables),
+                    repeat(header, next));
         }
         enter(exit, results);
     }

@@ -50,14 +50,16 @@ public final class Trial {
             Scalar type = version.parameters().get(i).type().element();
             arguments[i] = type.wrap(view(bytes).getLong((i - 1) * Long.BYTES));
         }
-        return new Runner.Result(new Interpreter(version, vscale).run(space, arguments).result(), bytes);
+        return new Runner.Result(
+                new Interpreter(version, vscale).run(space, arguments).result(), bytes);
     }
 
     /** How a result differs from the interpreter's, if it does. */
     public Optional<String> judge(Runner.Result actual) {
         Runner.Result expected = interpret(function);
         if (expected.returned() != actual.returned()) {
-            return Optional.of("returned %x, not %x".formatted(actual.returned(), expected.returned()));
+            return Optional.of(
+                    "returned %x, not %x".formatted(actual.returned(), expected.returned()));
         }
         byte[] wanted = withOneNaN(expected.memory());
         byte[] got = withOneNaN(actual.memory());

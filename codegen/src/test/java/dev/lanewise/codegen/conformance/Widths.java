@@ -22,7 +22,8 @@ record Widths(int registerBits, boolean scalable) {
     /** Two lanes, half a register, one register and several. */
     List<Vector> vectors(Scalar element) {
         int full = registerBits / element.bits();
-        return IntStream.of(2, Math.max(2, full / 2), full, element.bits() > 16 ? 4 * full : 2 * full)
+        return IntStream.of(
+                        2, Math.max(2, full / 2), full, element.bits() > 16 ? 4 * full : 2 * full)
                 .distinct()
                 .mapToObj(count -> new Vector(element, new Lanes(count, scalable)))
                 .toList();

@@ -60,7 +60,8 @@ class LegalizerTest {
         b.store(at, b.cast(CastOp.ZEXT, bytes, Scalar.I32));
         b.ret(null);
 
-        Function legal = Legalizer.run(function, new MinimalLegality(true), _ -> true).orElseThrow();
+        Function legal =
+                Legalizer.run(function, new MinimalLegality(true), _ -> true).orElseThrow();
 
         assertEquals(
                 Collections.nCopies(4, new Vector(Scalar.I8, Lanes.fixed(4))),
@@ -78,7 +79,11 @@ class LegalizerTest {
         b.ret(b.atLine(7).emit(new Op.Fma<>(x, x, x)));
 
         assertEquals(
-                new Refusal(Refusal.Kind.OPERATION, 7, "the target has no such fma of float; choose a newer target").outcome(),
+                new Refusal(
+                                Refusal.Kind.OPERATION,
+                                7,
+                                "the target has no such fma of float; choose a newer target")
+                        .outcome(),
                 Legalizer.run(function, new MinimalLegality(false), _ -> false));
     }
 

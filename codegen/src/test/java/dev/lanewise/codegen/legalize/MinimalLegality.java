@@ -50,9 +50,13 @@ record MinimalLegality(boolean extras) implements Legality {
                     };
             case Op.Cast(var kind, _, var to) ->
                     switch (kind) {
-                        case TRUNC, RESIZE_MASK -> scalar || CastStep.first(kind, (Wide) type, (Wide) to) == null;
+                        case TRUNC, RESIZE_MASK ->
+                                scalar || CastStep.first(kind, (Wide) type, (Wide) to) == null;
                         case ZEXT, SEXT -> scalar || extras || to.laneBits() == 2 * type.laneBits();
-                        case SITOFP, FPTOSI -> scalar || ((scalable || extras) && to.laneBits() == type.laneBits());
+                        case SITOFP, FPTOSI ->
+                                scalar
+                                        || ((scalable || extras)
+                                                && to.laneBits() == type.laneBits());
                         case FPTOSI_SAT -> extras && to.laneBits() == type.laneBits();
                         case UITOFP, FPTOUI, TRUNC_SAT_SIGNED, TRUNC_SAT_UNSIGNED -> false;
                         case FPEXT, FPTRUNC, BITCAST, PTRTOINT, INTTOPTR -> true;
@@ -61,7 +65,10 @@ record MinimalLegality(boolean extras) implements Legality {
             case Op.ExtractLane<Value> _ -> !(type instanceof Mask);
             case Op.Reverse<Value> _ -> scalable && !(type instanceof Mask);
             case Op.Splice<Value> _, Op.OrderedSum<Value> _ -> scalable;
-            case Op.Zip<Value> _, Op.Unzip<Value> _ -> scalable ? op.operands().size() % 2 != 0 || op.operands().size() == 2 : extras && op.operands().size() == 2;
+            case Op.Zip<Value> _, Op.Unzip<Value> _ ->
+                    scalable
+                            ? op.operands().size() % 2 != 0 || op.operands().size() == 2
+                            : extras && op.operands().size() == 2;
             case Op.ActiveLanes<Value> _, Op.FirstLane<Value> _ -> extras;
             case Op.Reduce<Value> _, Op.DotProduct<Value> _ -> false;
             case Op.Gather(_, _, _, var mask) -> scalable || mask != null;
@@ -76,7 +83,11 @@ record MinimalLegality(boolean extras) implements Legality {
             case ADD, SUB, AND, OR, XOR, FADD, FSUB, FMUL, FDIV -> true;
             case MUL -> complete || (extras && bits > Byte.SIZE);
             case SHL, LSHR, ASHR ->
-                    complete || (extras && bits > Byte.SIZE && op != BinaryOp.ASHR && right.isConstant());
+                    complete
+                            || (extras
+                                    && bits > Byte.SIZE
+                                    && op != BinaryOp.ASHR
+                                    && right.isConstant());
             case SDIV, UDIV -> complete && bits >= Integer.SIZE;
             case UMIN -> extras && bits == Integer.SIZE;
             case USUB_SAT -> extras && bits < Integer.SIZE;

@@ -160,8 +160,10 @@ public final class Margins<V extends Node<V>> {
         Scev<V> wide = lift(recurrence == null ? linear : recurrence.start());
         if (recurrence != null) {
             Scev<V> step = algebra.resize(recurrence.step(), Scalar.I64, true);
-if (!algebra.rangeOf(step).isWithin(-LARGEST_STEP, LARGEST_STEP)) { return null; }
-wide = algebra.recurrence(wide, step, loop);
+            if (!algebra.rangeOf(step).isWithin(-LARGEST_STEP, LARGEST_STEP)) {
+                return null;
+            }
+            wide = algebra.recurrence(wide, step, loop);
         }
         if (type == Scalar.I64) {
             return within(wide, signed ? -LARGEST_SUM : 0, LARGEST_SUM) ? wide : null;
@@ -207,15 +209,16 @@ wide = algebra.recurrence(wide, step, loop);
             return slack.isInvariantIn(loop);
         }
         // A margin that grows needs checking only at the start.
-Scev<V> step = recurrence.step();
-margins.add(new Margin<>(recurrence.start(), Math.min(step.constant().orElse(0), 0)));
-if (!step.isConstant()) {
-// Divided by its rate, a margin shrinks by one in each iteration.
-Scev<V> rate = algebra.binary(BinaryOp.SMAX, algebra.negate(step), 1);
-Scev<V> lasts = algebra.binary(BinaryOp.SDIV, recurrence.start(), rate);
-Scev<V> shrinks = algebra.compare(Relation.SLT, step, 0);
-margins.add(new Margin<>(algebra.select(shrinks, lasts, algebra.i64(LARGEST_STEP)), -1));
-}
-return true;
+        Scev<V> step = recurrence.step();
+        margins.add(new Margin<>(recurrence.start(), Math.min(step.constant().orElse(0), 0)));
+        if (!step.isConstant()) {
+            // Divided by its rate, a margin shrinks by one in each iteration.
+            Scev<V> rate = algebra.binary(BinaryOp.SMAX, algebra.negate(step), 1);
+            Scev<V> lasts = algebra.binary(BinaryOp.SDIV, recurrence.start(), rate);
+            Scev<V> shrinks = algebra.compare(Relation.SLT, step, 0);
+            margins.add(
+                    new Margin<>(algebra.select(shrinks, lasts, algebra.i64(LARGEST_STEP)), -1));
+        }
+        return true;
     }
 }

@@ -2,6 +2,7 @@ package dev.lanewise.transforms.pass;
 
 import static dev.lanewise.core.ir.BinaryOp.*;
 
+import dev.lanewise.core.analysis.Conditions;
 import dev.lanewise.core.ir.Op.*;
 import dev.lanewise.core.ir.Type.Scalar;
 import dev.lanewise.vplan.PlanValue;
@@ -56,6 +57,24 @@ public record MemoryAccess(
     /** Whether the address may be read in every counted iteration. */
     public boolean isInBounds() {
         return address.recipe() instanceof Address strided && strided.inBounds();
+    }
+
+    /** Whether the order of this access and another of the same iteration can matter. */
+    public boolean conflictsWith(MemoryAccess other, Pointees pointees) {
+        if (!(writes() || other.writes()) || !pointees.mayAlias(address, other.address)) {
+            return false;
+        }
+        if (strided() instanceof Address x
+                && other.strided() instanceof Address y
+                && x.base().equals(y.base())
+                && x.stride() == y.stride()) {
+            long distance = y.displacement() - x.displacement();
+            if (distance >= element.bytes() || -distance >= other.element.bytes()) {
+                return false;
+            }
+        }
+        Conditions<PlanValue> logic = new Conditions<>();
+        return (logic.table(mask) & logic.table(other.mask)) != 0 || !logic.isExact();
     }
 
     /** The same access as the plan has it now. */

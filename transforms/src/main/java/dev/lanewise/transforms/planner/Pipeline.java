@@ -8,13 +8,16 @@ import static dev.lanewise.transforms.pass.Pass.required;
 
 import dev.lanewise.core.ir.Op.*;
 import dev.lanewise.transforms.order.MemoryOrder;
+import dev.lanewise.transforms.pass.Draft;
 import dev.lanewise.transforms.pass.Pass;
 import dev.lanewise.transforms.prepare.Classification;
 import dev.lanewise.transforms.prepare.IfConversion;
 import dev.lanewise.transforms.prepare.InvariantCells;
 import dev.lanewise.transforms.prepare.MemoryForwarding;
 import dev.lanewise.transforms.prepare.TripCounting;
+import dev.lanewise.transforms.shape.ByteOrder;
 import dev.lanewise.transforms.shape.Idioms;
+import dev.lanewise.transforms.shape.InLoopReductions;
 import dev.lanewise.transforms.shape.NarrowAccumulators;
 import dev.lanewise.transforms.shape.Narrowing;
 import dev.lanewise.transforms.shape.PartialReductions;
@@ -25,6 +28,7 @@ import dev.lanewise.transforms.widen.Permutations;
 import dev.lanewise.transforms.widen.Widening;
 import dev.lanewise.vplan.Recipe.*;
 import java.util.List;
+import java.util.function.Predicate;
 
 /** The passes, in order. The plan forks twice: into variants, and into layouts of each. */
 final class Pipeline {
@@ -36,13 +40,22 @@ final class Pipeline {
                     required("if-convert", BRANCHING, PREDICATED, IfConversion::run),
                     checked("count", PREDICATED, COUNTED, TripCounting::run),
                     optional("forward", COUNTED, MemoryForwarding::run),
+                    optional("bytes", COUNTED, ByteOrder::run),
                     optional("cells", COUNTED, InvariantCells::run),
                     checked("classify", COUNTED, CLASSIFIED, Classification::run),
                     optional("idioms", CLASSIFIED, Idioms::run));
 
-    /** Run ahead of {@link #WIDEN} for one more variant, which competes with the plain one. */
-    static final Pass PARTIAL_SUMS =
-            checked("partial", CLASSIFIED, CLASSIFIED, PartialReductions::run);
+    /** A pass that, run ahead of {@link #WIDEN}, makes a variant to compete with the plain one. */
+    record Alternative(Predicate<Draft> isWorthTrying, Pass pass) {}
+
+    static final List<Alternative> ALTERNATIVES =
+            List.of(
+                    new Alternative(
+                            PartialReductions::mayApply,
+                            checked("partial", CLASSIFIED, CLASSIFIED, PartialReductions::run)),
+                    new Alternative(
+                            InLoopReductions::mayPay,
+                            optional("in-loop", CLASSIFIED, InLoopReductions::run)));
 
     /** Run for each variant. */
     static final List<Pass> WIDEN =

@@ -6,9 +6,11 @@ import dev.lanewise.core.Outcome;
 import dev.lanewise.core.Refusal;
 import dev.lanewise.core.Refusal.Kind;
 import dev.lanewise.core.analysis.Loop;
+import dev.lanewise.core.ir.Block;
 import dev.lanewise.core.ir.Function;
 import dev.lanewise.core.ir.Lanes;
 import dev.lanewise.core.ir.Op.*;
+import dev.lanewise.core.ir.Value;
 import dev.lanewise.core.target.Cycles;
 import dev.lanewise.core.target.TargetTransformInfo;
 import dev.lanewise.transforms.Choice;
@@ -20,7 +22,6 @@ import dev.lanewise.transforms.pass.MemoryAccess;
 import dev.lanewise.transforms.pass.Pass;
 import dev.lanewise.transforms.pass.Pointees;
 import dev.lanewise.transforms.prepare.Classification;
-import dev.lanewise.transforms.shape.PartialReductions;
 import dev.lanewise.transforms.stage.Stage;
 import dev.lanewise.transforms.stage.Staging;
 import dev.lanewise.vplan.Plan;
@@ -90,6 +91,17 @@ public final class Planner {
             return new Refusal(Kind.LIMIT, 0, "it has more than " + MOST_OPERATIONS + " operations")
                     .outcome();
         }
+        for (Block block : loop.blocks()) {
+            for (Value value : block.body()) {
+                if (value.op() instanceof Fma<Value> && !target.supports(value.op())) {
+                    return new Refusal(
+                                    Kind.OPERATION,
+                                    value.line(),
+                                    target.name() + " has no fused multiply-add")
+                            .outcome();
+                }
+            }
+        }
         Plan first = PlanBuilder.build(loop, options.reassociate());
         trace.after("build", Trace.Form.PLAN, () -> PlanPrinter.print(first));
         long maxTrips = host == Host.JVM ? Integer.MAX_VALUE : Long.MAX_VALUE;
@@ -120,10 +132,16 @@ public final class Planner {
                 continue;
             }
             addVariant("plain", Pipeline.WIDEN, prepared.forRegisters(scalable), variants);
-            if (PartialReductions.mayApply(prepared)) {
-                List<Pass> passes = new ArrayList<>(Pipeline.WIDEN);
-                passes.addFirst(Pipeline.PARTIAL_SUMS);
-                addVariant("partial", passes, prepared.forRegisters(scalable), variants);
+            for (Pipeline.Alternative alternative : Pipeline.ALTERNATIVES) {
+                if (alternative.isWorthTrying().test(prepared)) {
+                    List<Pass> passes = new ArrayList<>(Pipeline.WIDEN);
+                    passes.addFirst(alternative.pass());
+                    addVariant(
+                            alternative.pass().name(),
+                            passes,
+                            prepared.forRegisters(scalable),
+                            variants);
+                }
             }
         }
         refusals.add(

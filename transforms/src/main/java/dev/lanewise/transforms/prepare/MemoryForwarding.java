@@ -74,7 +74,7 @@ public final class MemoryForwarding {
                 PlanValue stored = earlier.data();
                 load.value().replaceWith(stored != null ? stored : earlier.value());
                 return;
-            } else if (earlier.writes() && interfere(earlier, load)) {
+            } else if (earlier.conflictsWith(load, draft.pointees())) {
                 return;
             }
         }
@@ -112,7 +112,7 @@ public final class MemoryForwarding {
     private boolean canDelay(MemoryAccess store, int from, int to) {
         for (int i = from + 1; i < to; i++) {
             MemoryAccess between = accessAt(i);
-            if (between != null && interfere(store, between)) {
+            if (between != null && store.conflictsWith(between, draft.pointees())) {
                 return false;
             }
         }
@@ -173,20 +173,5 @@ public final class MemoryForwarding {
 
     private static boolean isSameElement(MemoryAccess a, MemoryAccess b) {
         return a.address().equals(b.address()) && a.element() == b.element();
-    }
-
-    /** Whether two accesses can touch one byte in one iteration. */
-    private boolean interfere(MemoryAccess a, MemoryAccess b) {
-        Address x = a.strided();
-        Address y = b.strided();
-        if (x != null && y != null && x.base().equals(y.base()) && x.stride() == y.stride()) {
-            long distance = y.displacement() - x.displacement();
-            if (distance >= a.element().bytes() || -distance >= b.element().bytes()) {
-                return false;
-            }
-        }
-        Conditions<PlanValue> logic = new Conditions<>();
-        boolean exclusive = (logic.table(a.mask()) & logic.table(b.mask())) == 0 && logic.isExact();
-        return !exclusive && draft.pointees().mayAlias(a.address(), b.address());
     }
 }

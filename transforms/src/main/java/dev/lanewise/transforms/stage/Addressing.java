@@ -57,7 +57,8 @@ public final class Addressing {
         if (!loop.repeats()) {
             return out.offset(address.base(), out.binary(MUL, loop.counter(), multiple), scale);
         }
-        if (draft.target().foldsScaledIndex(accessedType(value), scale)) {
+        if (accessedType(value) instanceof Type.Vector type
+                && draft.target().foldsScaledIndex(type, scale)) {
             return out.offset(
                     address.base(), indexes.computeIfAbsent(multiple, this::index), scale);
         }
@@ -91,11 +92,11 @@ public final class Addressing {
         return PlanEditor.atStart(draft.plan(), loop.header()).carry(Sharing.SINGLE, start);
     }
 
-    private static Type.Vector accessedType(PlanValue address) {
+    private static Type accessedType(PlanValue address) {
         PlanValue user = address.users().getFirst();
         return switch (user.op()) {
-            case Store(_, var data, _) -> (Type.Vector) data.type();
-            case Load(var type, _, _) -> (Type.Vector) type;
+            case Store(_, var data, _) -> data.type();
+            case Load(var type, _, _) -> type;
             case null, default -> accessedType(user);
         };
     }

@@ -69,13 +69,11 @@ public final class Replication {
     }
 
     private static Refusal unsupported(Draft draft, PlanValue value) {
-        String what =
-                switch (value.op()) {
-                    case Fma<PlanValue> _ -> "fused multiply-add";
-                    case Effect<PlanValue> _ -> "vector form of this access";
-                    case null, default -> "vector form of this operation";
-                };
-        return new Refusal(Kind.OPERATION, value.line(), draft.target().name() + " has no " + what);
+        String what = value.recipe().touchesMemory() ? "access" : "operation";
+        return new Refusal(
+                Kind.OPERATION,
+                value.line(),
+                draft.target().name() + " has no vector form of this " + what);
     }
 
     /** The vectors of one interleaved store are not one lane's, and stay apart. */

@@ -55,7 +55,7 @@ public final class Staging {
     private final Map<PlanValue, PlanValue> shared = new HashMap<>();
     private final SortedMap<Integer, PlanValue> initial = new TreeMap<>();
     private final SortedMap<Integer, PlanValue> state = new TreeMap<>();
-    private PlanValue runs = entry.always();
+    private final List<PlanValue> guards = new ArrayList<>();
     private @Nullable PlanValue safeLanes;
 
     private Staging(Plan source, Layout layout) {
@@ -71,7 +71,7 @@ public final class Staging {
         PlanCopier copier = new PlanCopier(plan);
         for (PlanValue value : source.entry().values()) {
             switch (value.recipe().map(copier::copyOf)) {
-                case Guard(var condition) -> runs = entry.and(runs, condition);
+                case Guard(var condition) -> guards.add(condition);
                 case LaneLimit(var lanes) -> safeLanes = layout.guarded() ? lanes : null;
                 case Recipe other -> {
                     copier.define(value, entry.atLine(value.line()).add(other));
@@ -81,41 +81,37 @@ public final class Staging {
         }
         PlanValue last = copier.copyOf(((Counter) source.loop().counter().recipe()).last());
         last = entry.binary(SMIN, last, layout.maxTrips() - 1);
-        runs = entry.and(runs, entry.compare(Relation.SGE, last, 0));
+        guards.add(entry.compare(Relation.SGE, last, 0));
         if (safeLanes != null) {
-            runs = entry.and(runs, entry.compare(Relation.SGE, safeLanes, layout.fewestLanes()));
+            guards.add(entry.compare(Relation.SGE, safeLanes, layout.fewestLanes()));
         }
 
-        BasicBlock end = plan.entry().connect(new BasicBlock("vector"));
+        List<BasicBlock> checks = new ArrayList<>();
+        BasicBlock end = plan.entry().connect(new BasicBlock("check"));
+        for (PlanValue guard : layout.guarded() ? guards : List.<PlanValue>of()) {
+            checks.add(end);
+            PlanEditor.atEnd(plan, end).add(new Branch(guard));
+            end = end.connect(new BasicBlock("check"));
+        }
         for (Stage stage : layout.stages()) {
             end = new StageCopier(stage, last).copyAfter(end);
         }
-        resume(end);
+        resume(end, checks);
         return plan;
     }
 
-    private void resume(BasicBlock end) {
-        PlanEditor out = PlanEditor.atEnd(plan, end);
-        if (layout.guarded()) {
-            BasicBlock resume = end.connect(new BasicBlock("resume"));
-            plan.entry().connect(resume);
-            entry.add(new Branch(runs));
-            PlanEditor merge = PlanEditor.atEnd(plan, resume);
-            state.replaceAll(
-                    (index, value) ->
-                            merge.add(
-                                    new Recipe.Phi(
-                                            List.of(
-                                                    value,
-                                                    Objects.requireNonNull(initial.get(index))))));
-            out = merge;
-        }
-        for (Map.Entry<Integer, PlanValue> part : state.entrySet()) {
-            out.add(
-                    new StateOut(
-                            part.getKey(),
-                            Objects.requireNonNull(initial.get(part.getKey())),
-                            part.getValue()));
+    /** A guard that fails leaves the state as it was. */
+    private void resume(BasicBlock end, List<BasicBlock> checks) {
+        BasicBlock resume = end.connect(new BasicBlock("resume"));
+        checks.forEach(check -> check.connect(resume));
+        PlanEditor out = PlanEditor.atEnd(plan, resume);
+        for (Map.Entry<Integer, PlanValue> part : initial.entrySet()) {
+            List<PlanValue> incoming =
+                    new ArrayList<>(Collections.nCopies(checks.size(), part.getValue()));
+            incoming.addFirst(Objects.requireNonNull(state.get(part.getKey())));
+            PlanValue merged =
+                    checks.isEmpty() ? incoming.getFirst() : out.add(new Recipe.Phi(incoming));
+            out.add(new StateOut(part.getKey(), part.getValue(), merged));
         }
     }
 
