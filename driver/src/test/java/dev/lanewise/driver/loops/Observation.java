@@ -117,7 +117,9 @@ final class Observation {
 
     /** Whether HotSpot explains a null {@code char[]} depends on the tier that ran the method. */
     private static String describe(Throwable thrown) {
-        return (thrown instanceof NullPointerException ? thrown.getClass().getName() : thrown.toString())
+        return (thrown instanceof NullPointerException
+                        ? thrown.getClass().getName()
+                        : thrown.toString())
                 + " at "
                 + thrown.getStackTrace()[0];
     }
