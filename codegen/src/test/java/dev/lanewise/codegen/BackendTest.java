@@ -30,7 +30,8 @@ import org.junit.jupiter.api.Test;
 class BackendTest {
     private static final Vector ONE = new Vector(Scalar.I32, Lanes.fixed(4));
     private static final Vector FOUR = new Vector(Scalar.I32, Lanes.fixed(16));
-    private static final Set<String> OVERHEAD = Set.of("move", "spill", "reload", "constant", "jump");
+    private static final Set<String> OVERHEAD =
+            Set.of("move", "spill", "reload", "constant", "jump");
 
     private final Backend backend = Backend.of(new Toy());
     private final CountedLoop f = new CountedLoop();
@@ -39,9 +40,12 @@ class BackendTest {
     @Test
     void everyAllocationOfTheControlFlowCasesPassesTheChecker() {
         List<Case> cases = new ArrayList<>(Case.all(128, false));
-        cases.removeIf(each -> !each.name().matches("(random|rotating|parameters|branches|SDIV|masks).*"));
+        cases.removeIf(
+                each -> !each.name().matches("(random|rotating|parameters|branches|SDIV|masks).*"));
         long spilling =
-                cases.stream().filter(each -> assembly(each.build(1).function()).contains("spill")).count();
+                cases.stream()
+                        .filter(each -> assembly(each.build(1).function()).contains("spill"))
+                        .count();
         assertTrue(spilling > 20 && spilling < cases.size(), spilling + " cases spill");
     }
 
@@ -52,7 +56,8 @@ class BackendTest {
                         List.of(b.constant(FOUR, 0)),
                         (at, carried) -> List.of(b.add(carried.getFirst(), b.load(FOUR, at))));
         assertEquals(
-                List.of(List.of("add", "add", "add", "add", "sub", "other", "if")), loopsOf(f.finish(sum)));
+                List.of(List.of("add", "add", "add", "add", "sub", "other", "if")),
+                loopsOf(f.finish(sum)));
     }
 
     @Test
@@ -93,7 +98,11 @@ class BackendTest {
                             f.loads(ONE, 6),
                             (_, sums) ->
                                     sums.stream()
-                                            .map(sum -> b.mul(steps.get(0), b.sub(sum, steps.get(1))))
+                                            .map(
+                                                    sum ->
+                                                            b.mul(
+                                                                    steps.get(0),
+                                                                    b.sub(sum, steps.get(1))))
                                             .toList()));
         }
         Function function = f.finish(results);
@@ -124,19 +133,29 @@ class BackendTest {
         Block body = b.function().addBlock("body");
         Block exit = b.function().addBlock("exit");
         b.jump(header);
-        b.moveTo(header).branch(b.compare(Relation.EQ, b.load(Scalar.I32, f.base), 0), Edge.to(exit), Edge.to(body));
+        b.moveTo(header)
+                .branch(
+                        b.compare(Relation.EQ, b.load(Scalar.I32, f.base), 0),
+                        Edge.to(exit),
+                        Edge.to(body));
         b.moveTo(body).store(f.base, b.i64(1));
         b.jump(header);
         b.moveTo(exit);
-        assertEquals(List.of(List.of("store", "load", "other", "unless")), loopsOf(f.finish(List.of())));
+        assertEquals(
+                List.of(List.of("store", "load", "other", "unless")), loopsOf(f.finish(List.of())));
     }
 
     @Test
     void stackParametersAreLoadedWhereTheyAreUsedAndNothingIsSaved() {
-        List<Value> parameters = Stream.generate(() -> b.function().addParameter(Scalar.I64)).limit(250).toList();
+        List<Value> parameters =
+                Stream.generate(() -> b.function().addParameter(Scalar.I64)).limit(250).toList();
         List<String> code = mnemonics(assembly(f.finish(parameters.subList(50, 250))));
         assertEquals(
-                Stream.concat(Collections.nCopies(200, List.of("reload", "store")).stream().flatMap(List::stream), Stream.of("return")).toList(),
+                Stream.concat(
+                                Collections.nCopies(200, List.of("reload", "store")).stream()
+                                        .flatMap(List::stream),
+                                Stream.of("return"))
+                        .toList(),
                 code);
     }
 
@@ -144,7 +163,9 @@ class BackendTest {
     void aFrameThatCouldPassFourKilobytesIsRefused() {
         Function function = f.finish(f.loads(new Vector(Scalar.I32, Lanes.scalable(4)), 30));
         Refusal refusal =
-                backend.compile(function, true) instanceof Outcome.Refused(var cause) ? cause : null;
+                backend.compile(function, true) instanceof Outcome.Refused(var cause)
+                        ? cause
+                        : null;
         assertEquals(Refusal.Kind.LIMIT, requireNonNull(refusal).kind());
     }
 

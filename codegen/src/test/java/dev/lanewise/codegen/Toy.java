@@ -105,7 +105,10 @@ public final class Toy implements Target<Toy.Name> {
     @Override
     public RegisterFile registers() {
         return new RegisterFile(
-                ofEachClass(0, 1, 2, 3, 4, 5, 6, 7), ofEachClass(6, 7), ofEachClass(1, 2, 3), ofEachClass(0));
+                ofEachClass(0, 1, 2, 3, 4, 5, 6, 7),
+                ofEachClass(6, 7),
+                ofEachClass(1, 2, 3),
+                ofEachClass(0));
     }
 
     private static List<Physical> ofEachClass(int... numbers) {
@@ -120,7 +123,10 @@ public final class Toy implements Target<Toy.Name> {
             case Mask mask -> new Storage(RegisterClass.PREDICATE, 2, mask.lanes().scalable());
             case Vector vector -> new Storage(RegisterClass.VECTOR, 16, vector.lanes().scalable());
             case Scalar scalar ->
-                    new Storage(scalar.isFloat() ? RegisterClass.VECTOR : RegisterClass.GENERAL, 8, false);
+                    new Storage(
+                            scalar.isFloat() ? RegisterClass.VECTOR : RegisterClass.GENERAL,
+                            8,
+                            false);
         };
     }
 
@@ -147,7 +153,8 @@ public final class Toy implements Target<Toy.Name> {
     @Override
     public Timing timingOf(Instruction<Name> instruction) {
         String name = instruction.row().text();
-        return CPU.timing(Set.of("fadd", "fdiv", "fma", "load", "move").contains(name) ? name : "other");
+        return CPU.timing(
+                Set.of("fadd", "fdiv", "fma", "load", "move").contains(name) ? name : "other");
     }
 
     private static Instruction<Name> instruction(String name, Operand... operands) {
@@ -159,8 +166,10 @@ public final class Toy implements Target<Toy.Name> {
         public @Nullable Register select(Value value) {
             Type type = value.type();
             return switch (value.op()) {
-                case Op.Constant(_, long bits) -> s.define(type, new Name("constant"), new Immediate(bits));
-                case Op.Cast(var op, var operand, Scalar _) when op == CastOp.TRUNC -> s.register(operand);
+                case Op.Constant(_, long bits) ->
+                        s.define(type, new Name("constant"), new Immediate(bits));
+                case Op.Cast(var op, var operand, Scalar _) when op == CastOp.TRUNC ->
+                        s.register(operand);
                 case Op.Binary(var op, var left, var right, _) -> binary(op, left, right);
                 case Op.Fma(var a, var b, var sum) ->
                         s.update(type, new Name("fma"), s.register(sum), s.use(a), s.use(b));
@@ -200,7 +209,10 @@ public final class Toy implements Target<Toy.Name> {
                 operands.add(new Def(result, Operand.ANY, value.op() instanceof Op.Select<Value>));
             }
             for (Value operand : value.op().operands()) {
-                operands.add(new Use(s.register(operand), operand.type() instanceof Mask ? 0xF : Operand.ANY));
+                operands.add(
+                        new Use(
+                                s.register(operand),
+                                operand.type() instanceof Mask ? 0xF : Operand.ANY));
             }
             s.emit(new Instruction<>(new Name("other"), operands));
             return result;
@@ -209,12 +221,17 @@ public final class Toy implements Target<Toy.Name> {
         private Memory memory(Value pointer) {
             Address at = s.address(pointer, address -> address.scalableDisplacement() == 0);
             Value index = at.index();
-            return new Memory(s.use(at.base()), index == null ? null : s.use(index), at.scale(), at.displacement());
+            return new Memory(
+                    s.use(at.base()),
+                    index == null ? null : s.use(index),
+                    at.scale(),
+                    at.displacement());
         }
 
         @Override
         public ConditionalJump<Name> branch(Value condition) {
-            return new ConditionalJump<>(new Name("if"), new Name("unless"), List.of(s.use(condition)));
+            return new ConditionalJump<>(
+                    new Name("if"), new Name("unless"), List.of(s.use(condition)));
         }
     }
 
@@ -225,18 +242,22 @@ public final class Toy implements Target<Toy.Name> {
         }
 
         @Override
-        public List<Instruction<Name>> spill(StackSlot to, Physical from, Storage storage, Frame frame) {
+        public List<Instruction<Name>> spill(
+                StackSlot to, Physical from, Storage storage, Frame frame) {
             return List.of(instruction("spill", to, new Use(from)));
         }
 
         @Override
-        public List<Instruction<Name>> reload(Physical to, StackSlot from, Storage storage, Frame frame) {
+        public List<Instruction<Name>> reload(
+                Physical to, StackSlot from, Storage storage, Frame frame) {
             return List.of(instruction("reload", new Def(to), from));
         }
 
         @Override
         public List<Instruction<Name>> prologue(Frame frame) {
-            return frame.saved().stream().map(saved -> instruction("save", new Use(saved))).toList();
+            return frame.saved().stream()
+                    .map(saved -> instruction("save", new Use(saved)))
+                    .toList();
         }
 
         @Override

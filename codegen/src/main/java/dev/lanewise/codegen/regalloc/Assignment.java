@@ -18,9 +18,10 @@ import org.jspecify.annotations.Nullable;
 /**
  * One attempt to give every variable of a register class a register.
  *
- * <p>Variables that live inside one innermost loop choose first, so what merely lives across a loop
- * never costs it a register. The loop's temporaries go in the order of their starts, which packs
- * them into the fewest registers. One that finds none free may evict variables that matter less.
+ * <p>Variables that work in each innermost loop in which they live choose first, so what merely
+ * lives across a loop never costs it a register. The loop's temporaries go in the order of their
+ * starts, which packs them into the fewest registers. One that finds none free may evict variables
+ * that matter less.
  */
 final class Assignment {
     /** A register, and the variable in it at each point. */
@@ -67,6 +68,9 @@ final class Assignment {
     /** More than the weights of any function add up to. */
     private static final double OVERRIDING = 1e30;
 
+    /** A constant needs no slot and no store. */
+    private static final double REMAKING_DISCOUNT = 0.5;
+
     private final List<Track> tracks = new ArrayList<>();
     private final List<Variable> failed = new ArrayList<>();
 
@@ -107,8 +111,8 @@ final class Assignment {
         if (variable.isFixed()) {
             return Turn.FIXED;
         }
-        if (variable.state == Variable.State.LOOP_PIECE || variable.confinedTo != null) {
-            return variable.crossesBlocks ? Turn.LOOP_WIDE : Turn.LOOP_TEMPORARY;
+        if (variable.activity.servesLoops()) {
+            return variable.activity.crossesBlocks() ? Turn.LOOP_WIDE : Turn.LOOP_TEMPORARY;
         }
         for (Variable partner : variable.partners) {
             if (partner.isFixed()) {
@@ -122,9 +126,9 @@ final class Assignment {
         if (variable.state == Variable.State.MOMENTARY) {
             return Double.POSITIVE_INFINITY;
         }
-        double density = variable.weight / variable.range.length();
-        boolean local = variable.state == Variable.State.LOOP_PIECE || variable.confinedTo != null;
-        return density * (variable.constant != null ? 0.5 : 1) * (local ? OVERRIDING : 1);
+        return variable.activity.density(variable.range)
+                * (variable.constant != null ? REMAKING_DISCOUNT : 1)
+                * (variable.activity.servesLoops() ? OVERRIDING : 1);
     }
 
     private static double rank(Candidate candidate) {
@@ -146,7 +150,7 @@ final class Assignment {
             }
             occupy(track, candidate);
             for (Variable partner : variable.partners) {
-                track.reluctance += partner.weight;
+                track.reluctance += partner.activity.weight();
             }
         }
         for (Liveness.Hazard hazard : hazards) {

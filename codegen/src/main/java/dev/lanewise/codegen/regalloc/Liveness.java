@@ -8,8 +8,6 @@ import dev.lanewise.core.analysis.Loop;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.List;
-import java.util.Objects;
-import org.jspecify.annotations.Nullable;
 
 /**
  * Finds each variable's live range and weight. A step has two points: it reads at the first and
@@ -34,8 +32,7 @@ final class Liveness<R extends Row> {
         for (Variable variable : program.variables) {
             variable.range.clear();
             variable.partners.clear();
-            variable.weight = 0;
-            variable.crossesBlocks = false;
+            variable.activity = new Activity();
         }
         solve();
         int end = 0;
@@ -104,23 +101,23 @@ final class Liveness<R extends Row> {
         double frequency = block.frequency();
         BitSet live = liveOut(block);
         for (int id = live.nextSetBit(0); id >= 0; id = live.nextSetBit(id + 1)) {
-            program.variables.get(id).crossesBlocks = true;
-            extend(program.variables.get(id), start, end, loop);
+            program.variables.get(id).activity.outlives(loop, end - start);
+            program.variables.get(id).range.prepend(start, end);
         }
         int point = end - 2;
         for (Step<R> step : program.stepsOf(block).reversed()) {
             point -= 2;
             for (Step.Access access : step.accesses()) {
                 Variable variable = access.variable;
-                variable.weight += frequency;
+                variable.activity.isNamed(loop, frequency);
                 if (access.role.writes()) {
-                    extend(variable, point + 1, point + 2, loop);
+                    variable.range.prepend(point + 1, point + 2);
                     variable.range.startAt(access.role == Step.Role.WRITE ? point + 1 : point);
                 }
             }
             for (Step.Access access : step.accesses()) {
                 if (access.role.reads()) {
-                    extend(access.variable, start, point + 1, loop);
+                    access.variable.range.prepend(start, point + 1);
                 }
             }
             noteNeighbours(step, point);
@@ -138,11 +135,5 @@ final class Liveness<R extends Row> {
                 }
             }
         }
-    }
-
-    private static void extend(Variable variable, int start, int end, @Nullable Loop loop) {
-        boolean first = variable.range.segments() == 0;
-        variable.confinedTo = first || Objects.equals(variable.confinedTo, loop) ? loop : null;
-        variable.range.prepend(start, end);
     }
 }

@@ -36,7 +36,7 @@ final class Spilling<R extends Row> {
             Program<R> program, Liveness<R> liveness, List<Variable> variables) {
         Spilling<R> spilling = new Spilling<>(program, liveness);
         for (Variable variable : variables) {
-            if (variable.state == Variable.State.WHOLE && variable.confinedTo == null) {
+            if (variable.state == Variable.State.WHOLE && !variable.activity.isConfinedToLoop()) {
                 spilling.divisible.add(variable);
             }
             variable.state = Variable.State.SPILLED;

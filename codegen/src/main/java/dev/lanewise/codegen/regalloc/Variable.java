@@ -3,7 +3,6 @@ package dev.lanewise.codegen.regalloc;
 import dev.lanewise.codegen.machine.Location;
 import dev.lanewise.codegen.machine.Register.Virtual;
 import dev.lanewise.codegen.machine.Storage;
-import dev.lanewise.core.analysis.Loop;
 import dev.lanewise.core.target.RegisterClass;
 import java.util.ArrayList;
 import java.util.List;
@@ -42,14 +41,7 @@ final class Variable {
     /** The other ends of the copies that name this variable. */
     final List<Variable> partners = new ArrayList<>(0);
 
-    /** How often it is expected to be read or written. */
-    double weight;
-
-    /** The innermost loop outside which it is never live, if there is one. */
-    @Nullable Loop confinedTo;
-
-    /** Whether it is live at the start of some block. */
-    boolean crossesBlocks;
+    Activity activity = new Activity();
 
     Variable(int id, Storage storage, long allowed, State state) {
         this.id = id;

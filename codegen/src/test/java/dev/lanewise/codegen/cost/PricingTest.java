@@ -27,8 +27,8 @@ class PricingTest {
     private final IrBuilder b = f.b;
 
     @Test
-    void aSumIsBoundByItsChain() {
-        assertEquals(cost(1.25, 4), sum(ONE, (x, term) -> b.binary(BinaryOp.FADD, x, term)));
+    void aSumIsBoundByItsChainAndItsFourOperationsShareThreePorts() {
+        assertEquals(cost(4.0 / 3, 4), sum(ONE, (x, term) -> b.binary(BinaryOp.FADD, x, term)));
     }
 
     @Test
@@ -41,12 +41,17 @@ class PricingTest {
     void aDividerThatIsNotPipelinedBoundsThroughputButIsNoPartOfTheChain() {
         assertEquals(
                 cost(5, 4),
-                sum(ONE, (x, term) -> b.binary(BinaryOp.FADD, x, b.binary(BinaryOp.FDIV, term, term))));
+                sum(
+                        ONE,
+                        (x, term) ->
+                                b.binary(BinaryOp.FADD, x, b.binary(BinaryOp.FDIV, term, term))));
     }
 
     @Test
     void anAccumulatorMayBeReadLate() {
-        assertEquals(new Cycles(2), sum(ONE, (x, term) -> b.emit(new Op.Fma<>(term, term, x))).carriedLatency());
+        assertEquals(
+                new Cycles(2),
+                sum(ONE, (x, term) -> b.emit(new Op.Fma<>(term, term, x))).carriedLatency());
     }
 
     @Test
@@ -73,16 +78,21 @@ class PricingTest {
                         "wide", "include base\ndispatch 6\ngroup alu p0 p1");
         CpuModel cpu = CpuModel.parse("wide", files::get);
         assertEquals(6, cpu.dispatchWidth());
-        assertEquals(new Timing(1, 1, 1, List.of(new Timing.Demand(0b11, 1))), cpu.timing("add", 128));
-        assertEquals(new Timing(2, 2, 2, List.of(new Timing.Demand(0b11, 2))), cpu.timing("add", 512));
+        assertEquals(
+                new Timing(1, 1, 1, List.of(new Timing.Demand(0b11, 1))), cpu.timing("add", 128));
+        assertEquals(
+                new Timing(2, 2, 2, List.of(new Timing.Demand(0b11, 2))), cpu.timing("add", 512));
         assertEquals(
                 "the CPU wide lacks divide",
-                assertThrows(IllegalArgumentException.class, () -> cpu.timing("divide")).getMessage());
+                assertThrows(IllegalArgumentException.class, () -> cpu.timing("divide"))
+                        .getMessage());
     }
 
     private Estimate.LoopCost sum(Vector type, BinaryOperator<Value> accumulate) {
         List<Value> sum =
-                f.loop(f.loads(type, 1), (at, x) -> List.of(accumulate.apply(x.getFirst(), b.load(type, at))));
+                f.loop(
+                        f.loads(type, 1),
+                        (at, x) -> List.of(accumulate.apply(x.getFirst(), b.load(type, at))));
         return estimate(sum).loops().getFirst();
     }
 

@@ -41,7 +41,11 @@ class AllocationCheckerTest {
                                         .mapToObj(
                                                 i ->
                                                         f.b.binary(
-                                                                List.of(BinaryOp.SUB, BinaryOp.SHL, BinaryOp.SDIV).get(i % 3),
+                                                                List.of(
+                                                                                BinaryOp.SUB,
+                                                                                BinaryOp.SHL,
+                                                                                BinaryOp.SDIV)
+                                                                        .get(i % 3),
                                                                 x.get(i),
                                                                 x.get((i + 1) % x.size())))
                                         .toList()));
@@ -54,7 +58,8 @@ class AllocationCheckerTest {
 
     @Test
     void noInstructionCanBeDropped() {
-        assertEachIsCaught(action -> action instanceof Allocation.Action.Execute<Toy.Name> ? List.of() : null);
+        assertEachIsCaught(
+                action -> action instanceof Allocation.Action.Execute<Toy.Name> ? List.of() : null);
     }
 
     @Test
@@ -67,7 +72,11 @@ class AllocationCheckerTest {
         assertEachIsCaught(
                 action ->
                         action instanceof Allocation.Action.Move(StackSlot to, var from, _)
-                                ? List.of(new Allocation.Action.Move<>(to, from, new Storage(RegisterClass.GENERAL, 4, false)))
+                                ? List.of(
+                                        new Allocation.Action.Move<>(
+                                                to,
+                                                from,
+                                                new Storage(RegisterClass.GENERAL, 4, false)))
                                 : null);
     }
 
@@ -76,8 +85,14 @@ class AllocationCheckerTest {
         Allocation<Toy.Name> packed =
                 replaceAll(
                         action ->
-                                action instanceof Allocation.Action.Move(var to, var from, var storage)
-                                        ? new Allocation.Action.Move<>(halved(to), halved(from), storage)
+                                action
+                                                instanceof
+                                                Allocation.Action.Move(
+                                                        var to,
+                                                        var from,
+                                                        var storage)
+                                        ? new Allocation.Action.Move<>(
+                                                halved(to), halved(from), storage)
                                         : action);
         assertTrue(faultIn(packed).orElseThrow().contains("does not hold"));
     }
@@ -86,13 +101,16 @@ class AllocationCheckerTest {
     void aFixedOperandCannotMoveEvenIfEverythingElseDoes() {
         UnaryOperator<Register> swap =
                 register ->
-                        register instanceof Physical(var kind, int number) && number >= 4 && number <= 5
+                        register instanceof Physical(var kind, int number)
+                                        && number >= 4
+                                        && number <= 5
                                 ? new Physical(kind, 9 - number)
                                 : register;
         assertEquals(Optional.empty(), faultIn(renamed(swap)));
         UnaryOperator<Register> swapCount =
                 register ->
-                        register instanceof Physical(var kind, int number) && (number == 1 || number == 4)
+                        register instanceof Physical(var kind, int number)
+                                        && (number == 1 || number == 4)
                                 ? new Physical(kind, 5 - number)
                                 : register;
         assertTrue(faultIn(renamed(swapCount)).isPresent());
@@ -110,7 +128,15 @@ class AllocationCheckerTest {
                                                 allocated.mapRegisters(
                                                         operand ->
                                                                 operand instanceof Def
-                                                                        ? operand.map(old -> new Physical(old.registerClass(), (operand.number() + 1) % 8))
+                                                                        ? operand.map(
+                                                                                old ->
+                                                                                        new Physical(
+                                                                                                old
+                                                                                                        .registerClass(),
+                                                                                                (operand
+                                                                                                                        .number()
+                                                                                                                + 1)
+                                                                                                        % 8))
                                                                         : operand)))
                                 : null);
     }
@@ -118,29 +144,40 @@ class AllocationCheckerTest {
     @Test
     void aCalleeSavedRegisterMustBeSaved() {
         Frame careless = new Frame(List.of(), right.frame().fixedBytes(), 0);
-        assertTrue(faultIn(new Allocation<>(right.blocks(), careless)).orElseThrow().contains("not saved"));
+        assertTrue(
+                faultIn(new Allocation<>(right.blocks(), careless))
+                        .orElseThrow()
+                        .contains("not saved"));
     }
 
     @Test
     void aSpillMustLieInTheFrame() {
         Frame small = new Frame(right.frame().saved(), 0, 0);
-        assertTrue(faultIn(new Allocation<>(right.blocks(), small)).orElseThrow().contains("no place"));
+        assertTrue(
+                faultIn(new Allocation<>(right.blocks(), small))
+                        .orElseThrow()
+                        .contains("no place"));
     }
 
     /** Makes one change at a time, wherever {@code fault} gives a replacement. */
     private void assertEachIsCaught(
-            java.util.function.Function<Allocation.Action<Toy.Name>, List<Allocation.Action<Toy.Name>>> fault) {
+            java.util.function.Function<
+                            Allocation.Action<Toy.Name>, List<Allocation.Action<Toy.Name>>>
+                    fault) {
         int planted = 0;
         for (int block = 0; block < right.blocks().size(); block++) {
             for (int i = 0; i < right.blocks().get(block).size(); i++) {
-                List<Allocation.Action<Toy.Name>> actions = new ArrayList<>(right.blocks().get(block));
+                List<Allocation.Action<Toy.Name>> actions =
+                        new ArrayList<>(right.blocks().get(block));
                 Allocation.Action<Toy.Name> original = actions.remove(i);
                 List<Allocation.Action<Toy.Name>> replacement = fault.apply(original);
                 if (replacement != null) {
                     actions.addAll(i, replacement);
                     var blocks = new ArrayList<>(right.blocks());
                     blocks.set(block, actions);
-                    assertTrue(faultIn(new Allocation<>(blocks, right.frame())).isPresent(), original::toString);
+                    assertTrue(
+                            faultIn(new Allocation<>(blocks, right.frame())).isPresent(),
+                            original::toString);
                     planted++;
                 }
             }
@@ -149,20 +186,28 @@ class AllocationCheckerTest {
     }
 
     private Allocation<Toy.Name> renamed(UnaryOperator<Register> rename) {
-        UnaryOperator<Location> move = place -> place instanceof Physical register ? (Physical) rename.apply(register) : place;
+        UnaryOperator<Location> move =
+                place ->
+                        place instanceof Physical register
+                                ? (Physical) rename.apply(register)
+                                : place;
         return replaceAll(
                 action ->
                         switch (action) {
                             case Allocation.Action.Execute(var selected, var allocated) ->
-                                    new Allocation.Action.Execute<>(selected, allocated.mapRegisters(operand -> operand.map(rename)));
+                                    new Allocation.Action.Execute<>(
+                                            selected,
+                                            allocated.mapRegisters(operand -> operand.map(rename)));
                             case Allocation.Action.Move(var to, var from, var storage) ->
-                                    new Allocation.Action.Move<>(move.apply(to), move.apply(from), storage);
+                                    new Allocation.Action.Move<>(
+                                            move.apply(to), move.apply(from), storage);
                         });
     }
 
     private Allocation<Toy.Name> replaceAll(UnaryOperator<Allocation.Action<Toy.Name>> replace) {
         return new Allocation<>(
-                right.blocks().stream().map(block -> block.stream().map(replace).toList()).toList(), right.frame());
+                right.blocks().stream().map(block -> block.stream().map(replace).toList()).toList(),
+                right.frame());
     }
 
     private static boolean isSpill(Allocation.Action<Toy.Name> action) {
@@ -170,7 +215,9 @@ class AllocationCheckerTest {
     }
 
     private static Location halved(Location place) {
-        return place instanceof StackSlot(var area, int offset) ? new StackSlot(area, offset / 2) : place;
+        return place instanceof StackSlot(var area, int offset)
+                ? new StackSlot(area, offset / 2)
+                : place;
     }
 
     private Optional<String> faultIn(Allocation<Toy.Name> allocation) {
