@@ -124,7 +124,8 @@ class BackendTest {
                         });
         Function function = f.finish(result);
         assertFalse(assembly(function).contains("spill"));
-        assertEquals(3, Collections.frequency(loopsOf(function).getFirst(), "constant"));
+        // One register holds the sum, and one takes turns at the constants that six cannot hold.
+        assertEquals(4, Collections.frequency(loopsOf(function).getFirst(), "constant"));
     }
 
     @Test
