@@ -8,6 +8,7 @@ import static dev.lanewise.codegen.x86.InstructionSet.XMM;
 import static dev.lanewise.codegen.x86.Opcode.*;
 import static java.util.Objects.requireNonNull;
 
+import dev.lanewise.codegen.machine.Operand;
 import dev.lanewise.codegen.machine.Register;
 import dev.lanewise.core.ir.CastOp;
 import dev.lanewise.core.ir.Op.Cast;
@@ -137,20 +138,31 @@ record Casts(Builder out, ScalarArithmetic scalars, FloatSequences floats) {
         if (plain) {
             return lowParts(List.of(operand), to);
         }
-        Register low = out.register(operand);
+        Register low = toNarrow(op, operand);
         Register high = bits == XMM ? low : out.unary(VEXTRACTI128, bits, use(low), imm(1));
         return out.binary(
                 LaneOpcodes.pack(type.laneBits(), op == CastOp.TRUNC_SAT_SIGNED), XMM, low, high);
     }
 
+    /** A vector that narrows as the operand does, and may be cheaper to compute. */
+    private Register toNarrow(CastOp op, Value operand) {
+        return out.folded(operand) instanceof Cast(var inner, var real, var type)
+                        && inner == CastOp.FPTOSI_SAT
+                        && real.type().element() == Scalar.F32
+                        && type.element() == Scalar.I32
+                ? floats.saturatingCastFor(op, real)
+                : out.register(operand);
+    }
+
     /** The source for an AVX-512 truncation, whose unsigned form takes no negative number. */
     Register readyToNarrow(CastOp op, Value operand) {
         Type type = operand.type();
+        Register source = toNarrow(op, operand);
         if (op != CastOp.TRUNC_SAT_UNSIGNED || Ranges.fitsUnsigned(operand, type.laneBits() - 1)) {
-            return out.register(operand);
+            return source;
         }
         Opcode max = LaneOpcodes.signedMax(type.laneBits());
-        return out.binary(max, bitsOf(type), out.zero(bitsOf(type)), out.source(operand));
+        return out.commuting(max, bitsOf(type), source, out.zero(bitsOf(type)));
     }
 
     /** Two vectors narrowed and joined at once, or null if these are no such halves. */
@@ -166,25 +178,26 @@ record Casts(Builder out, ScalarArithmetic scalars, FloatSequences floats) {
         int to = type.laneBits();
         boolean packs = isPack(a.type().laneBits(), to) && Builder.fillsRegister(a.type());
         if (!isPlainTruncation(op)) {
-            return packs ? pack(a, b, op == CastOp.TRUNC_SAT_SIGNED) : null;
+            return packs ? pack(op, a, b) : null;
         }
         // Where nothing saturates, a pack is a truncation; but a wide one needs a second shuffle.
         if (packs && (bitsOf(a.type()) == XMM || !out.isa.has(VPERMT2B, XMM))) {
             if (Ranges.fitsUnsigned(a, to) && Ranges.fitsUnsigned(b, to)) {
-                return pack(a, b, false);
+                return pack(CastOp.TRUNC_SAT_UNSIGNED, a, b);
             } else if (Ranges.fitsSigned(a, to) && Ranges.fitsSigned(b, to)) {
-                return pack(a, b, true);
+                return pack(CastOp.TRUNC_SAT_SIGNED, a, b);
             }
         }
         return lowParts(List.of(a, b), to);
     }
 
     /** A pack alternates between its sources every 64 bits, which a shuffle then undoes. */
-    private Register pack(Value a, Value b, boolean signed) {
+    private Register pack(CastOp op, Value a, Value b) {
         int bits = bitsOf(a.type());
         int pieces = bits / XMM;
-        Opcode opcode = LaneOpcodes.pack(a.type().laneBits(), signed);
-        Register packed = out.binary(opcode, bits, out.register(a), out.source(b));
+        Opcode opcode = LaneOpcodes.pack(a.type().laneBits(), op == CastOp.TRUNC_SAT_SIGNED);
+        Operand second = out.isInMemory(b) ? out.foldLoad(b) : use(toNarrow(op, b));
+        Register packed = out.binary(opcode, bits, toNarrow(op, a), second);
         IntUnaryOperator inOrder = piece -> piece % pieces * 2 + piece / pieces;
         return Shuffle.ofLanes(List.of(packed), bits, Long.SIZE, 2 * pieces, inOrder).emit(out);
     }
@@ -195,7 +208,8 @@ record Casts(Builder out, ScalarArithmetic scalars, FloatSequences floats) {
         int lanes = lanesOf(type);
         int factor = type.laneBits() / to;
         IntUnaryOperator pick = lane -> lane / lanes * (bits / to) + lane % lanes * factor;
-        List<Register> sources = vectors.stream().map(out::register).toList();
+        List<Register> sources =
+                vectors.stream().map(vector -> toNarrow(CastOp.TRUNC, vector)).toList();
         return Shuffle.ofLanes(sources, bits, to, vectors.size() * lanes, pick).emit(out);
     }
 }

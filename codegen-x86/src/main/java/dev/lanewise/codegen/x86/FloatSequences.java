@@ -23,8 +23,13 @@ import dev.lanewise.core.ir.Value;
 
 /** Floating-point operations, on vectors and scalars, that are more than a row of the table. */
 record FloatSequences(Builder out, Comparisons comparisons) {
-    /** Makes {@code vrange} take the greater operand, with that operand's sign. */
-    private static final int RANGE_MAX = 0b0101;
+    /**
+     * The truth table of "the intersection of two inputs where the third is set, else their union".
+     */
+    private static final int AND_WHERE_ELSE_OR = 0b1101_0100;
+
+    /** Beyond every narrow integer, and well within an int. */
+    private static final double NARROW_LIMIT = 0x1p30;
 
     Register changeSign(UnaryOp op, Value operand) {
         Type type = operand.type();
@@ -78,15 +83,15 @@ record FloatSequences(Builder out, Comparisons comparisons) {
             Opcode add = requireNonNull(LaneOpcodes.of(BinaryOp.FADD, type));
             return out.binary(add, bits, out.binary(opcode, bits, b, a), b);
         }
-        Register unordered = comparisons.floats(Relation.FUNO, type, a, b);
+        Register forward = out.binary(opcode, bits, a, b);
+        Register backward = out.binary(opcode, bits, b, a);
         if (out.isa.hasAvx512()) {
-            Opcode range = byFloat(type, VRANGEPS, VRANGEPD, VRANGESS, VRANGESD);
-            Register greater = out.binary(range, bits, a, use(b), imm(RANGE_MAX));
-            return out.blend(type.laneBits(), bits, unordered, use(constant(type, -1)), greater);
+            Register sign = constant(type, type.element().signedMin());
+            return out.overwrite(
+                    VPTERNLOGD, bits, forward, use(backward), use(sign), imm(AND_WHERE_ELSE_OR));
         }
-        Register greater =
-                out.and(bits, out.binary(opcode, bits, a, b), out.binary(opcode, bits, b, a));
-        return out.or(bits, greater, unordered);
+        Register unordered = comparisons.floats(Relation.FUNO, type, a, b);
+        return out.or(bits, out.and(bits, forward, backward), unordered);
     }
 
     /**
@@ -97,8 +102,8 @@ record FloatSequences(Builder out, Comparisons comparisons) {
         Type from = operand.type();
         Scalar to = type.element();
         Register value = out.register(operand);
-        long tooGreat = from.element().encode(-(double) to.signedMin());
         if (from instanceof Scalar scalar) {
+            long tooGreat = scalar.encode(-(double) to.signedMin());
             Opcode convert = requireNonNull(LaneOpcodes.ofScalar(CastOp.FPTOSI, scalar, to));
             Register result = out.general(convert, to.bits(), use(value));
             out.effect(
@@ -117,12 +122,45 @@ record FloatSequences(Builder out, Comparisons comparisons) {
             Register limit = constant(from, from.element().encode((double) to.signedMax()));
             return convertWhere(ordered, convert, bits, out.binary(MINPD, bits, value, limit));
         }
-        Register overflow =
-                comparisons.floats(Relation.FOLE, from, constant(from, tooGreat), value);
-        Register result = convertWhere(ordered, convert, bits, value);
+        return mendOverflow(from, value, convertWhere(ordered, convert, bits, value));
+    }
+
+    /**
+     * Java's cast of floats to ints that are then narrowed, which hides some of what needs mending.
+     * The least int, which a NaN gives, has low bits of zero and clamps to an unsigned zero.
+     */
+    Register saturatingCastFor(CastOp narrowing, Value operand) {
+        Type from = operand.type();
+        int bits = bitsOf(from);
+        Register value = out.register(operand);
+        if (narrowing == CastOp.TRUNC) {
+            return mendOverflow(from, value, out.unary(CVTTPS2DQ, bits, use(value)));
+        }
+        Register bounded =
+                out.binary(MINPS, bits, constant(from, Scalar.F32.encode(NARROW_LIMIT)), value);
+        return narrowing == CastOp.TRUNC_SAT_UNSIGNED
+                ? out.unary(CVTTPS2DQ, bits, use(bounded))
+                : convertWhere(
+                        comparisons.floats(Relation.FORD, from, value, value),
+                        CVTTPS2DQ,
+                        bits,
+                        bounded);
+    }
+
+    /** Turns the least integer into the greatest where a float of the same width was too great. */
+    private Register mendOverflow(Type from, Register value, Register converted) {
+        Scalar element = from.element();
+        int bits = bitsOf(from);
+        Register limit = constant(from, element.encode(-(double) element.signedMin()));
+        Register overflow = comparisons.floats(Relation.FOLE, from, limit, value);
         return out.isa.hasAvx512()
-                ? out.blend(to.bits(), bits, overflow, use(constant(type, to.signedMax())), result)
-                : out.xor(bits, result, overflow);
+                ? out.blend(
+                        element.bits(),
+                        bits,
+                        overflow,
+                        use(constant(from, element.signedMax())),
+                        converted)
+                : out.xor(bits, converted, overflow);
     }
 
     private Register convertWhere(Register mask, Opcode convert, int bits, Register value) {

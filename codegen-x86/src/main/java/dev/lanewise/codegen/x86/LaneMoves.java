@@ -9,6 +9,7 @@ import static dev.lanewise.codegen.x86.InstructionSet.YMM;
 import static dev.lanewise.codegen.x86.LaneOpcodes.byWidth;
 import static dev.lanewise.codegen.x86.Opcode.*;
 
+import dev.lanewise.codegen.machine.Operand;
 import dev.lanewise.codegen.machine.Operand.PoolConstant;
 import dev.lanewise.codegen.machine.Register;
 import dev.lanewise.core.ir.Type;
@@ -98,24 +99,24 @@ record LaneMoves(Builder out) {
                 : out.binary(PSRLDQ, XMM, piece, imm(rest));
     }
 
+    /** Replaces one lane of a vector of at most 128 bits. */
     Register insert(Value vector, Value scalar, int lane) {
-        Type type = vector.type();
-        int bits = bitsOf(type);
-        int laneBits = type.laneBits();
-        Register value = out.register(scalar);
-        if (bits == XMM && type.element().isInteger()) {
-            Opcode insert = byWidth(laneBits, PINSRB, PINSRW, PINSRD, PINSRQ);
-            return out.binary(insert, XMM, out.register(vector), use(value), imm(lane));
+        Scalar element = vector.type().element();
+        Register into = out.register(vector);
+        if (element == Scalar.F64) {
+            List<Register> sources = List.of(into, out.register(scalar));
+            return Shuffle.ofLanes(sources, XMM, Double.SIZE, 2, at -> at == lane ? 2 : at)
+                    .emit(out);
         }
-        if (bits == XMM && type.element() == Scalar.F32) {
-            return out.binary(
-                    INSERTPS, XMM, out.register(vector), use(value), imm((long) lane << 4));
-        }
-        int lanes = bits / laneBits;
-        Register placed = lane == 0 ? inVector(laneBits, value) : broadcast(laneBits, bits, value);
-        List<Register> sources = List.of(out.register(vector), placed);
-        return Shuffle.ofLanes(sources, bits, laneBits, lanes, at -> at == lane ? lanes + at : at)
-                .emit(out);
+        Operand value = out.isPlainLoad(scalar) ? out.foldLoad(scalar) : out.operand(scalar);
+        return element == Scalar.F32
+                ? out.binary(INSERTPS, XMM, into, value, imm((long) lane << 4))
+                : out.binary(
+                        byWidth(element.bits(), PINSRB, PINSRW, PINSRD, PINSRQ),
+                        XMM,
+                        into,
+                        value,
+                        imm(lane));
     }
 
     Register concat(Value low, Value high) {

@@ -52,11 +52,27 @@ record Masks(Builder out, Comparisons comparisons) {
         return out.predicate(KANDQ, out.operand(left), out.operand(right));
     }
 
-    /** The complement of a mask register. */
+    /** Whether the complement of a mask register costs no more than the mask itself. */
+    boolean complementsFreely(Value mask) {
+        return switch (out.folded(mask)) {
+            case Compare<Value> _ -> true;
+            case Binary(var op, var left, var right, _) when op == BinaryOp.OR ->
+                    out.folded(right) instanceof Compare<Value> && complementsFreely(left);
+            case null, default -> false;
+        };
+    }
+
+    /**
+     * The complement of a mask register. That of a disjunction is a chain of masked comparisons.
+     */
     Register complement(Value mask) {
-        return out.folded(mask) instanceof Compare(var relation, var left, var right)
-                ? comparisons.compare(relation.negated(), left, right, null)
-                : out.predicate(KNOTQ, out.operand(mask));
+        if (!complementsFreely(mask)) {
+            return out.predicate(KNOTQ, out.operand(mask));
+        }
+        List<Value> terms = mask.op() instanceof Binary<Value> or ? or.operands() : List.of(mask);
+        Register within = terms.size() > 1 ? complement(terms.getFirst()) : null;
+        Compare<Value> last = (Compare<Value>) terms.getLast().op();
+        return comparisons.compare(last.relation().negated(), last.left(), last.right(), within);
     }
 
     /** A choice between mask registers. */

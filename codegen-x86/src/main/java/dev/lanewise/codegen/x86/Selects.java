@@ -23,6 +23,11 @@ import org.jspecify.annotations.Nullable;
  * allows.
  */
 record Selects(Builder out, Comparisons comparisons, Masks masks) {
+    /**
+     * {@code old op amount} in the lanes where a mask is set, or clear; {@code old} in the others.
+     */
+    private record Update(BinaryOp op, Value old, Value amount, Value mask, boolean whereSet) {}
+
     Register select(Select<Value> op) {
         Type type = op.type();
         SingleInstruction extreme = SingleInstruction.match(op, out.isa);
@@ -46,7 +51,7 @@ record Selects(Builder out, Comparisons comparisons, Masks masks) {
         }
         boolean betterFlipped =
                 ifTrue.is(0) || (maskable(ifTrue) == null && maskable(ifFalse) != null);
-        return betterFlipped && out.folded(condition) instanceof Compare<Value>
+        return betterFlipped && masks.complementsFreely(condition)
                 ? byPredicate(masks.complement(condition), ifFalse, ifTrue)
                 : byPredicate(out.register(condition), ifTrue, ifFalse);
     }
@@ -84,20 +89,16 @@ record Selects(Builder out, Comparisons comparisons, Masks masks) {
 
     private Register byVector(Value mask, Value ifTrue, Value ifFalse) {
         Type type = ifTrue.type();
-        if (ifFalse.is(0)) {
-            return ifTrue.is(-1)
-                    ? out.register(mask)
-                    : SingleInstruction.of(PANDD, mask, ifTrue, true).emit(out, type, null);
+        if (ifFalse.is(0) || ifTrue.is(0)) {
+            return keep(ifFalse.is(0) ? ifTrue : ifFalse, mask, ifFalse.is(0));
         }
-        if (ifTrue.is(0) || ifTrue.is(-1)) {
-            Opcode opcode = ifTrue.is(0) ? PANDND : PORD;
-            return SingleInstruction.of(opcode, mask, ifFalse, false).emit(out, type, null);
+        if (ifTrue.is(-1)) {
+            return SingleInstruction.of(PORD, mask, ifFalse, true).emit(out, type, null);
         }
-        if (out.folded(ifTrue) instanceof Binary(var op, var left, var right, _)
-                && ignoresZero(op)) {
-            if (left.equals(ifFalse) || (op.isCommutative() && right.equals(ifFalse))) {
-                return update(op, ifFalse, mask, left.equals(ifFalse) ? right : left);
-            }
+        Update update = updateOf(ifFalse, ifTrue, mask, true);
+        update = update != null ? update : updateOf(ifTrue, ifFalse, mask, false);
+        if (update != null) {
+            return emit(update);
         }
         return out.blend(
                 type.laneBits(),
@@ -114,14 +115,34 @@ record Selects(Builder out, Comparisons comparisons, Masks masks) {
         if (!ignoresZero(op.op()) || (op.op().isBitwise() && op.type().laneBits() < Integer.SIZE)) {
             return null;
         }
-        if (out.folded(op.right()) instanceof Select(var mask, var amount, var zero)
-                && zero.is(0)) {
-            return update(op.op(), op.left(), mask, amount);
+        Update update = updateBy(op.op(), op.left(), op.right());
+        if (update == null && op.op().isCommutative()) {
+            update = updateBy(op.op(), op.right(), op.left());
         }
-        return op.op().isCommutative()
-                        && out.folded(op.left()) instanceof Select(var mask, var amount, var zero)
-                        && zero.is(0)
-                ? update(op.op(), op.right(), mask, amount)
+        return update == null ? null : emit(update);
+    }
+
+    private @Nullable Update updateBy(BinaryOp op, Value old, Value choice) {
+        if (!(out.folded(choice) instanceof Select(var mask, var ifTrue, var ifFalse))) {
+            return null;
+        }
+        if (ifFalse.is(0)) {
+            return new Update(op, old, ifTrue, mask, true);
+        }
+        boolean canInvert = !out.isa.hasAvx512() || masks.complementsFreely(mask);
+        return ifTrue.is(0) && canInvert ? new Update(op, old, ifFalse, mask, false) : null;
+    }
+
+    private @Nullable Update updateOf(Value old, Value changed, Value mask, boolean whereSet) {
+        if (!(out.folded(changed) instanceof Binary(var op, var left, var right, _))
+                || !ignoresZero(op)) {
+            return null;
+        }
+        if (left.equals(old)) {
+            return new Update(op, old, right, mask, whereSet);
+        }
+        return op.isCommutative() && right.equals(old)
+                ? new Update(op, old, left, mask, whereSet)
                 : null;
     }
 
@@ -129,22 +150,32 @@ record Selects(Builder out, Comparisons comparisons, Masks masks) {
         return op == BinaryOp.ADD || op == BinaryOp.SUB || op == BinaryOp.OR || op == BinaryOp.XOR;
     }
 
-    private Register update(BinaryOp op, Value value, Value mask, Value amount) {
-        Type type = value.type();
+    private Register emit(Update update) {
+        Type type = update.old.type();
         int bits = bitsOf(type);
-        Register old = out.register(value);
-        Opcode opcode = requireNonNull(LaneOpcodes.of(op, type));
+        Register old = out.register(update.old);
+        Opcode opcode = requireNonNull(LaneOpcodes.of(update.op, type));
         if (out.isa.hasAvx512()) {
-            var under = new Builder.Predication(out.register(mask), old);
-            return out.masked(new Variant(opcode, bits), under, use(old), out.source(amount));
+            Register mask =
+                    update.whereSet ? out.register(update.mask) : masks.complement(update.mask);
+            var under = new Builder.Predication(mask, old);
+            return out.masked(
+                    new Variant(opcode, bits), under, use(old), out.source(update.amount));
         }
-        if (op == BinaryOp.ADD && amount.is(1)) {
+        Value inverted = Masks.negationOf(update.mask);
+        Value mask = inverted != null ? inverted : update.mask;
+        boolean whereSet = update.whereSet == (inverted == null);
+        if (whereSet && update.op == BinaryOp.ADD && update.amount.is(1)) {
             return out.binary(LaneOpcodes.subtract(type.laneBits()), bits, old, out.register(mask));
         }
-        Register part =
-                amount.is(-1)
-                        ? out.register(mask)
-                        : SingleInstruction.of(PANDD, mask, amount, true).emit(out, type, null);
-        return out.binary(opcode, bits, old, part);
+        return out.binary(opcode, bits, old, keep(update.amount, mask, whereSet));
+    }
+
+    /** A value where a vector mask is set, or where it is clear; zero in the other lanes. */
+    private Register keep(Value value, Value mask, boolean whereSet) {
+        return whereSet && value.is(-1)
+                ? out.register(mask)
+                : SingleInstruction.of(whereSet ? PANDD : PANDND, mask, value, whereSet)
+                        .emit(out, value.type(), null);
     }
 }

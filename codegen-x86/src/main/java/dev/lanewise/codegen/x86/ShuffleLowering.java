@@ -197,29 +197,32 @@ final class ShuffleLowering {
     }
 
     /**
-     * Moves the quadwords of each source to the blocks that need them, and then finishes within
-     * blocks. This is the shape of a zip.
+     * Deals the quadwords of each source to the blocks in turn, and then finishes within blocks.
+     * This is the shape of a zip, whose two parts share the dealing.
      */
     private @Nullable Register distributeFirst(Shuffle shuffle) {
         int size = shuffle.size();
-        int perSource = size / Long.BYTES;
-        int[] placed = unassigned(2 * perSource);
+        int blocks = size / BLOCK;
         int[] local = unassigned(size);
         for (int at = 0; at < size; at++) {
             int pick = shuffle.pick(at);
-            if (pick != ANY) {
-                int place = shuffle.sourceAt(at) * perSource + at / BLOCK * 2;
-                if (!Shuffle.agree(placed, place, pick / Long.BYTES)
-                        && !Shuffle.agree(placed, ++place, pick / Long.BYTES)) {
-                    return null;
-                }
-                local[at] = place * Long.BYTES + pick % Long.BYTES;
+            int quadword = pick % size / Long.BYTES;
+            if (pick == ANY) {
+                continue;
+            } else if (quadword % blocks != at / BLOCK) {
+                return null;
             }
+            int place = at / BLOCK * BLOCK + quadword / blocks * Long.BYTES + pick % Long.BYTES;
+            local[at] = shuffle.sourceAt(at) * size + place;
         }
-        Register first = lower(shuffle.another(shuffle.sources(), Long.BYTES, at -> placed[at]));
-        Register second =
-                lower(shuffle.another(shuffle.sources(), Long.BYTES, at -> placed[perSource + at]));
-        return lower(new Shuffle(List.of(first, second), local));
+        List<Register> dealt = new ArrayList<>();
+        for (Register source : shuffle.sources()) {
+            dealt.add(
+                    lower(
+                            shuffle.another(
+                                    List.of(source), Long.BYTES, at -> at % 2 * blocks + at / 2)));
+        }
+        return lower(new Shuffle(dealt, local));
     }
 
     private Register permuteThenBlend(Shuffle shuffle) {

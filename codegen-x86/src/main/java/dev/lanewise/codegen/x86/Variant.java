@@ -51,6 +51,11 @@ record Variant(
     }
 
     @Override
+    public boolean isPure() {
+        return !readsFlags() && !writesFlags();
+    }
+
+    @Override
     public boolean readsFlags() {
         return opcode.encodings().getFirst().readsFlags();
     }

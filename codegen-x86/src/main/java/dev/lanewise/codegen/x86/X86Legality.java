@@ -1,24 +1,31 @@
 package dev.lanewise.codegen.x86;
 
+import static dev.lanewise.codegen.x86.Builder.bitsOf;
+import static dev.lanewise.codegen.x86.Builder.lanesOf;
 import static dev.lanewise.codegen.x86.InstructionSet.XMM;
 import static dev.lanewise.codegen.x86.Opcode.*;
 
 import dev.lanewise.codegen.target.Legality;
 import dev.lanewise.core.ir.BinaryOp;
 import dev.lanewise.core.ir.CastOp;
+import dev.lanewise.core.ir.Emitter;
+import dev.lanewise.core.ir.Lanes;
 import dev.lanewise.core.ir.Node;
 import dev.lanewise.core.ir.Op;
 import dev.lanewise.core.ir.Op.ActiveLanes;
 import dev.lanewise.core.ir.Op.Binary;
 import dev.lanewise.core.ir.Op.Cast;
 import dev.lanewise.core.ir.Op.Compare;
+import dev.lanewise.core.ir.Op.Concat;
 import dev.lanewise.core.ir.Op.DotProduct;
 import dev.lanewise.core.ir.Op.Fma;
 import dev.lanewise.core.ir.Op.Gather;
+import dev.lanewise.core.ir.Op.InsertLane;
 import dev.lanewise.core.ir.Op.Load;
 import dev.lanewise.core.ir.Op.OrderedSum;
 import dev.lanewise.core.ir.Op.Reduce;
 import dev.lanewise.core.ir.Op.Scatter;
+import dev.lanewise.core.ir.Op.Slice;
 import dev.lanewise.core.ir.Op.Store;
 import dev.lanewise.core.ir.Op.Unary;
 import dev.lanewise.core.ir.Op.Unzip;
@@ -27,6 +34,7 @@ import dev.lanewise.core.ir.Type.Scalar;
 import dev.lanewise.core.ir.Type.Vector;
 import dev.lanewise.core.ir.Type.Wide;
 import dev.lanewise.core.ir.Value;
+import org.jspecify.annotations.Nullable;
 
 /** What the selector takes. Each part of the selector answers for its own operations. */
 record X86Legality(InstructionSet isa) implements Legality {
@@ -43,6 +51,7 @@ record X86Legality(InstructionSet isa) implements Legality {
             case Compare(var relation, var left, _) ->
                     left.type() instanceof Scalar || Comparisons.takes(relation, isa);
             case Cast<Value> cast -> Casts.takes(cast, isa);
+            case InsertLane(var vector, _, _) -> bitsOf(vector.type()) == XMM;
             case ActiveLanes<Value> _ -> isa.hasAvx512();
             case Unzip(var sources, _) -> shufflesAtOnce(sources.size());
             case Zip(var fields, _) -> shufflesAtOnce(fields.size());
@@ -50,6 +59,24 @@ record X86Legality(InstructionSet isa) implements Legality {
             case Reduce<Value> _, OrderedSum<Value> _ -> false;
             default -> supports(op);
         };
+    }
+
+    /**
+     * A lane goes into its half of a wide vector, so that a run of insertions joins the halves
+     * once.
+     */
+    @Override
+    public @Nullable Value expand(Op<Value> op, Emitter<Value> out) {
+        if (!(op instanceof InsertLane(var vector, var scalar, int lane))) {
+            return null;
+        }
+        Lanes half = Lanes.fixed(lanesOf(vector.type()) / 2);
+        Value low = out.emit(new Slice<>(vector, 0, half));
+        Value high = out.emit(new Slice<>(vector, 1, half));
+        boolean inLow = lane < half.minimum();
+        Value changed =
+                out.emit(new InsertLane<>(inLow ? low : high, scalar, lane % half.minimum()));
+        return out.emit(inLow ? new Concat<>(changed, high) : new Concat<>(low, changed));
     }
 
     /** Whether an operation can be compiled at all, be it after expansion. */

@@ -11,18 +11,27 @@ import dev.lanewise.codegen.Backend;
 import dev.lanewise.codegen.MachineCode;
 import dev.lanewise.core.ir.BinaryOp;
 import dev.lanewise.core.ir.CastOp;
+import dev.lanewise.core.ir.Lanes;
 import dev.lanewise.core.ir.Op.ActiveLanes;
 import dev.lanewise.core.ir.Op.AnyLane;
+import dev.lanewise.core.ir.Op.Concat;
 import dev.lanewise.core.ir.Op.DotProduct;
+import dev.lanewise.core.ir.Op.Gather;
+import dev.lanewise.core.ir.Op.InsertLane;
+import dev.lanewise.core.ir.Op.Load;
 import dev.lanewise.core.ir.Op.Reduce;
+import dev.lanewise.core.ir.Op.Scatter;
+import dev.lanewise.core.ir.Op.Slice;
 import dev.lanewise.core.ir.Op.Splice;
 import dev.lanewise.core.ir.Op.StepVector;
 import dev.lanewise.core.ir.Op.Store;
 import dev.lanewise.core.ir.Op.Unzip;
 import dev.lanewise.core.ir.Op.Zip;
 import dev.lanewise.core.ir.Relation;
+import dev.lanewise.core.ir.Type;
 import dev.lanewise.core.ir.Type.Mask;
 import dev.lanewise.core.ir.Type.Scalar;
+import dev.lanewise.core.ir.Type.Vector;
 import dev.lanewise.core.ir.UnaryOp;
 import dev.lanewise.core.ir.Value;
 import dev.lanewise.testing.Tool;
@@ -146,7 +155,7 @@ class PatternsTest {
                     new Case(AVX2, "vpshufb", s -> s.binary(ROTL, s.vector(I64), 24)),
                     new Case(
                             AVX512,
-                            "vrangeps",
+                            "vmaxps .*\\s+vmaxps .*\\s+(vpbroadcastd .*\\s+)?vpternlogd",
                             s -> s.binary(FMAXIMUM, s.vector(F32), s.vector(F32))),
                     new Case(
                             AVX2, "vmaxpd .*\\s+vaddpd", s -> s.binary(FMAXIMUM, s.vector(F64), 0)),
@@ -157,6 +166,25 @@ class PatternsTest {
 
     private static final List<Case> MASKS =
             List.of(
+                    new Case(
+                            AVX512,
+                            "vpcmpb k\\d \\{k.*\\s+(.*\\s+)?vpaddb zmm\\d+ \\{k",
+                            s -> {
+                                Value old = s.vector(I8);
+                                Value outside =
+                                        s.or(s.compare(SLT, old, -3), s.compare(SGT, old, 90));
+                                return s.select(outside, old, s.binary(ADD, old, 32));
+                            }),
+                    new Case(
+                            SSE,
+                            "pandn .*\\s+(.*\\s+)?psubq",
+                            s ->
+                                    s.sub(
+                                            s.vector(I64),
+                                            s.select(
+                                                    s.mask(I64),
+                                                    s.constant(s.vectorOf(I64), 0),
+                                                    s.vector(I64)))),
                     new Case(AVX512, "vpsubw zmm\\d+ \\{k\\d}, ", s -> updated(s, SUB, I16)),
                     new Case(AVX2, "vpand .*\\s+vpaddb", s -> updated(s, ADD, I8)),
                     new Case(AVX512, "vpblendmb", s -> updated(s, XOR, I8)),
@@ -207,6 +235,29 @@ class PatternsTest {
     private static final List<Case> CASTS =
             List.of(
                     new Case(
+                            AVX2,
+                            "vminps .*\\s+vcvttps2dq",
+                            s ->
+                                    s.cast(
+                                            TRUNC_SAT_UNSIGNED,
+                                            s.cast(FPTOSI_SAT, s.vector(F32), I32),
+                                            I16)),
+                    new Case(
+                            AVX512,
+                            "vminps",
+                            s -> s.cast(TRUNC_SAT_SIGNED, converted(s, FPTOSI_SAT, F32, I32), I8)),
+                    new Case(
+                            AVX512,
+                            "vcvttps2dq zmm\\d+, ",
+                            s ->
+                                    s.cast(
+                                            TRUNC,
+                                            s.cast(
+                                                    FPTOSI_SAT,
+                                                    s.input(s.vectorOf(I8).withElement(F32)),
+                                                    I32),
+                                            I8)),
+                    new Case(
                             SSE,
                             "pmovzxbd xmm\\d+, dword ptr",
                             s -> s.cast(ZEXT, s.vector(I8), I32)),
@@ -245,6 +296,20 @@ class PatternsTest {
 
     private static final List<Case> LANES =
             List.of(
+                    new Case(
+                            AVX2,
+                            "(?s)^(?!(.*vpermq){3}).*vpunpckhwd",
+                            s -> {
+                                List<Value> fields = vectors(s, I16, 2);
+                                return s.emit(
+                                        new Concat<>(
+                                                s.emit(new Zip<>(fields, 0)),
+                                                s.emit(new Zip<>(fields, 1))));
+                            }),
+                    new Case(
+                            AVX512,
+                            "vpinsrw .*word ptr",
+                            s -> s.emit(new InsertLane<>(s.vector(I16), s.input(I16), 5))),
                     new Case(
                             AVX2,
                             "vshufps .*\\s+vpermq",
@@ -355,6 +420,50 @@ class PatternsTest {
         return bodies.stream();
     }
 
+    /**
+     * Accesses at address zero with no lane enabled, which must not fault. The masks are narrower
+     * than a register, and the lanes beyond their ends are set.
+     */
+    private static Stream<Body> maskedOffAccesses() {
+        List<Body> bodies = new ArrayList<>();
+        for (Scalar element : List.of(I8, I16, I32, I64)) {
+            for (int count = 1; count * element.bits() < 128; count *= 2) {
+                Vector type = new Vector(element, Lanes.fixed(count));
+                bodies.add(s -> s.emit(new Load<>(type, nowhere(s), noLanes(s, type))));
+                bodies.add(s -> s.emit(new Store<>(nowhere(s), s.input(type), noLanes(s, type))));
+                for (Scalar index : List.of(I32, I64)) {
+                    Type indexes = type.withElement(index);
+                    bodies.add(
+                            s ->
+                                    s.emit(
+                                            new Gather<>(
+                                                    type,
+                                                    nowhere(s),
+                                                    s.input(indexes),
+                                                    noLanes(s, type))));
+                    bodies.add(
+                            s ->
+                                    s.emit(
+                                            new Scatter<>(
+                                                    nowhere(s),
+                                                    s.input(indexes),
+                                                    s.input(type),
+                                                    noLanes(s, type))));
+                }
+            }
+        }
+        return bodies.stream();
+    }
+
+    private static Value nowhere(Sample s) {
+        return s.cast(INTTOPTR, s.n(), PTR);
+    }
+
+    private static Value noLanes(Sample s, Vector type) {
+        Value steps = s.emit(new StepVector<>(s.vectorOf(type.element())));
+        return s.emit(new Slice<>(s.compare(SGE, steps, type.lanes().minimum()), 0, type.lanes()));
+    }
+
     private static Stream<Case> cases() {
         return Stream.of(SCALARS, ARITHMETIC, MASKS, CASTS, LANES).flatMap(List::stream);
     }
@@ -413,8 +522,12 @@ class PatternsTest {
     }
 
     private static List<Sample> supportedSamples(Backend backend) {
-        return Stream.concat(
-                        cases().map(Case::body), Stream.concat(floatChoices(), constantFactors()))
+        return Stream.of(
+                        cases().map(Case::body),
+                        floatChoices(),
+                        constantFactors(),
+                        maskedOffAccesses())
+                .flatMap(bodies -> bodies)
                 .map(body -> sample(backend, body))
                 .filter(
                         s ->

@@ -30,9 +30,7 @@ final class Targets {
         assumeTrue(missing.isEmpty(), "needs an x86-64 CPU with " + missing);
     }
 
-    /**
-     * Decodes a function that has one return, at its end, and checks what each instruction needs.
-     */
+    /** Decodes a function up to its first return, and checks what each instruction needs. */
     static void assertWithinFeatures(X86Target target, MachineCode code) {
         Decoder decoder = new Decoder(Long.SIZE, new ByteArrayCodeReader(code.bytes()));
         com.github.icedland.iced.x86.Instruction decoded;

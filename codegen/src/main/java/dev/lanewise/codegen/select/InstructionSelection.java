@@ -103,6 +103,10 @@ public final class InstructionSelection<R extends Row> implements Selection<R> {
 
     private MachineFunction<R> selectFunction() {
         loops.dominators().order().reversed().forEach(this::selectBlock);
+        for (MachineBlock<R> selected : layout.blocks()) {
+            ValueNumbering.run(
+                    selected.instructions(), this::resolve, (a, b) -> meanings.set(a.id(), b));
+        }
         layout.blocks().forEach(this::finish);
         return new MachineFunction<>(
                 function.name(),

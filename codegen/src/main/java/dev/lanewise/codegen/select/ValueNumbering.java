@@ -1,0 +1,77 @@
+package dev.lanewise.codegen.select;
+
+import dev.lanewise.codegen.machine.Instruction;
+import dev.lanewise.codegen.machine.Operand;
+import dev.lanewise.codegen.machine.Operand.Def;
+import dev.lanewise.codegen.machine.Operand.Immediate;
+import dev.lanewise.codegen.machine.Operand.Use;
+import dev.lanewise.codegen.machine.Register;
+import dev.lanewise.codegen.machine.Register.Virtual;
+import dev.lanewise.codegen.machine.Row;
+import dev.lanewise.codegen.machine.Storage;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.BiConsumer;
+import java.util.function.UnaryOperator;
+
+/**
+ * Drops the instructions of a block that repeat an earlier one. Operations are selected one by one,
+ * so those that begin alike, as the fields of one unzip do, each make their common part.
+ */
+final class ValueNumbering {
+    private record Computation(Row row, Storage result, List<Operand> inputs) {}
+
+    private ValueNumbering() {}
+
+    /**
+     * Edits a block's code in place.
+     *
+     * @param resolve the register that now stands for another
+     * @param replace told of each dropped result, and of the register that is to stand for it
+     */
+    static <R extends Row> void run(
+            List<Instruction<R>> code,
+            UnaryOperator<Register> resolve,
+            BiConsumer<Virtual, Virtual> replace) {
+        Map<Computation, Virtual> known = new HashMap<>();
+        List<Instruction<R>> kept = new ArrayList<>(code.size());
+        for (Instruction<R> instruction : code) {
+            if (isPure(instruction)
+                    && instruction.operand(0) instanceof Def(Virtual result, _, _)) {
+                List<Operand> inputs = new ArrayList<>(inputsOf(instruction));
+                inputs.replaceAll(input -> input instanceof Use use ? use.map(resolve) : input);
+                var computation = new Computation(instruction.row(), result.storage(), inputs);
+                Virtual earlier = known.putIfAbsent(computation, result);
+                if (earlier != null) {
+                    replace.accept(result, earlier);
+                    continue;
+                }
+            }
+            kept.add(instruction);
+        }
+        code.clear();
+        code.addAll(kept);
+    }
+
+    /** One that reads no register is a constant, which is shared already. */
+    private static boolean isPure(Instruction<?> instruction) {
+        if (!instruction.row().isPure() || instruction.operands().isEmpty()) {
+            return false;
+        }
+        boolean readsRegister = false;
+        for (Operand input : inputsOf(instruction)) {
+            if (input instanceof Use) {
+                readsRegister = true;
+            } else if (!(input instanceof Immediate)) {
+                return false;
+            }
+        }
+        return readsRegister;
+    }
+
+    private static List<Operand> inputsOf(Instruction<?> instruction) {
+        return instruction.operands().subList(1, instruction.operands().size());
+    }
+}
