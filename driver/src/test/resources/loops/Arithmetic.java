@@ -1,5 +1,7 @@
 /** Each operator on each element type. */
 class Arithmetic {
+    // after narrow: xor i8
+    // not after narrow: mul i32
     // remark: vectorized
     static void bytes(byte[] a, byte[] b, byte[] out, int n) {
         for (int i = 0; i < n; i++) out[i] = (byte) (a[i] * b[i] + (a[i] ^ ~b[i]));

@@ -87,11 +87,13 @@ class Casts {
         for (int i = 0; i < n; i++) y[i] = b[i] * s[i] + (c[i] ^ w[i]) + l[i] + x[i];
     }
 
+    // after idioms: uadd.sat(i8
     // remark: vectorized
     static void brighten(byte[] pixels, int n) {
         for (int i = 0; i < n; i++) pixels[i] = (byte) Math.min((pixels[i] & 0xFF) + 40, 255);
     }
 
+    // after idioms: sadd.sat(i16
     // remark: vectorized
     static void saturatingAdd(short[] a, short[] b, int n) {
         for (int i = 0; i < n; i++) a[i] = (short) Math.max(-32768, Math.min(32767, a[i] + b[i]));
@@ -108,6 +110,7 @@ class Casts {
     }
 
     // The carry into the ninth bit decides, so the sum cannot be narrowed to a byte.
+    // not after narrow: add i8
     // remark: vectorized
     static void compareWideSum(byte[] a, byte[] b, int n) {
         for (int i = 0; i < n; i++) a[i] = (byte) (a[i] + b[i] > 100 ? 1 : 2);

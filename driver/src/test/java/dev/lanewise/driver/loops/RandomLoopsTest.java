@@ -17,11 +17,11 @@ import org.junit.jupiter.api.TestFactory;
 /** Compares random loops with their plain bytecode, on every engine. */
 class RandomLoopsTest {
     private static final long SEED = Long.getLong("lanewise.seed", 1);
-    private static final int LOOPS = Integer.getInteger("lanewise.loops", 60);
+    private static final int LOOPS = Integer.getInteger("lanewise.loops", 50);
     private static final int BATCH = 100;
 
     /** Far below the usual share, so that only a broken generator or vectorizer falls short. */
-    private static final double MIN_VECTORIZED_SHARE = 0.35;
+    private static final double MIN_VECTORIZED_SHARE = 0.5;
 
     @TestFactory
     Stream<DynamicNode> batches() {
