@@ -1,7 +1,9 @@
 package example;
 
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.List;
 import java.util.Random;
 import java.util.function.IntSupplier;
 
@@ -15,23 +17,30 @@ public final class Studio {
     private static final int WIDTH = 1280;
     private static final int HEIGHT = 720;
     private static final int SAMPLES = 48_000;
+    private static final Duration TURN = Duration.ofMillis(10);
 
     private final Random random = new Random(1);
-    private final Duration timePerStep;
+    private final List<Step> steps = new ArrayList<>();
     private int answer;
 
-    private Studio(Duration timePerStep) {
-        this.timePerStep = timePerStep;
-    }
+    private Studio() {}
 
-    /** Takes the milliseconds for which to repeat each step. */
+    /** Takes the milliseconds for which the steps take turns, as they would on a stream. */
     public static void main(String[] arguments) {
-        Studio studio = new Studio(Duration.ofMillis(Long.parseLong(arguments[0])));
-        studio.editPictures();
-        studio.editSound();
+        Studio studio = new Studio();
+        studio.addPictureSteps();
+        studio.addSoundSteps();
+        long duration = Duration.ofMillis(Long.parseLong(arguments[0])).toNanos();
+        long start = System.nanoTime();
+        do {
+            studio.steps.forEach(Step::takeTurn);
+        } while (System.nanoTime() - start < duration);
+        for (Step step : studio.steps) {
+            System.out.println(step.name + "\t" + step.fastest + "\t" + step.lastHash);
+        }
     }
 
-    private void editPictures() {
+    private void addPictureSteps() {
         Picture first = picture();
         Picture second = picture();
         Picture out = new Picture(WIDTH, HEIGHT);
@@ -42,7 +51,7 @@ public final class Studio {
         step("image: detect motion", () -> answer = first.changedPixels(second, 25), () -> answer);
     }
 
-    private void editSound() {
+    private void addSoundSteps() {
         float[] voice = tone(220);
         float[] compressed = new float[SAMPLES];
         short[] first = new short[SAMPLES];
@@ -85,15 +94,32 @@ public final class Studio {
     }
 
     private void step(String name, Runnable work, IntSupplier hash) {
-        long fastest = Long.MAX_VALUE;
-        long first = System.nanoTime();
-        long now = first;
-        do {
-            long before = now;
-            work.run();
-            now = System.nanoTime();
-            fastest = Math.min(fastest, now - before);
-        } while (now - first < timePerStep.toNanos());
-        System.out.println(name + "\t" + fastest + "\t" + Integer.toHexString(hash.getAsInt()));
+        steps.add(new Step(name, work, hash));
+    }
+
+    private static final class Step {
+        private final String name;
+        private final Runnable work;
+        private final IntSupplier hash;
+        private long fastest = Long.MAX_VALUE;
+        private int lastHash;
+
+        Step(String name, Runnable work, IntSupplier hash) {
+            this.name = name;
+            this.work = work;
+            this.hash = hash;
+        }
+
+        void takeTurn() {
+            long start = System.nanoTime();
+            long now = start;
+            while (now - start < TURN.toNanos()) {
+                long before = now;
+                work.run();
+                now = System.nanoTime();
+                fastest = Math.min(fastest, now - before);
+            }
+            lastHash = hash.getAsInt();
+        }
     }
 }

@@ -30,8 +30,8 @@ final class DemoCommand implements Callable<Integer> {
     @Option(
             names = "--millis",
             paramLabel = "N",
-            description = "Repeat each step for this long. Default: ${DEFAULT-VALUE}.")
-    int millis = 550;
+            description = "Run the program this long in each JVM. Default: ${DEFAULT-VALUE}.")
+    int millis = 4500;
 
     @Override
     public Integer call() throws IOException, InterruptedException {

@@ -118,7 +118,7 @@ class LauncherIT extends CliFixture {
 
     @Test
     void theDemoShowsEqualResults() {
-        String table = command(link, "demo", "--millis", "100").run().successfulOut();
+        String table = command(link, "demo", "--millis", "1500").run().successfulOut();
         assertEquals(8, table.lines().filter(line -> line.endsWith("x  equal")).count(), table);
     }
 
