@@ -3,9 +3,11 @@ package dev.lanewise.transforms.planner;
 import static dev.lanewise.core.ir.BinaryOp.*;
 
 import dev.lanewise.core.analysis.Loop;
+import dev.lanewise.core.ir.Block;
 import dev.lanewise.core.ir.CastOp;
 import dev.lanewise.core.ir.Function;
 import dev.lanewise.core.ir.Op.*;
+import dev.lanewise.core.ir.Value;
 import dev.lanewise.core.target.Cycles;
 import dev.lanewise.core.target.Estimate;
 import dev.lanewise.core.target.TargetTransformInfo;
@@ -50,7 +52,7 @@ public record Rival(Cycles scalar, boolean vectorizes) {
                 || !prepared.loop().values().stream().allMatch(Rival::isPlain)) {
             return false;
         }
-        int size = accesses.getFirst().element().bytes();
+        int size = narrowestAccess(loop);
         for (MemoryAccess access : accesses) {
             Address address = access.strided();
             int bytes = access.element().bytes();
@@ -68,9 +70,23 @@ public record Rival(Cycles scalar, boolean vectorizes) {
                 : stores && staysInSubwords(prepared);
     }
 
+    /** In bytes, as the source has it, before any were combined into words. */
+    private static int narrowestAccess(Loop loop) {
+        int bytes = Long.BYTES;
+        for (Block block : loop.blocks()) {
+            for (Value value : block.body()) {
+                if (value.op() instanceof Offset(_, _, var scale, _)) {
+                    bytes = Math.min(bytes, scale);
+                }
+            }
+        }
+        return bytes;
+    }
+
     private static boolean isPlain(PlanValue value) {
         return switch (value.recipe()) {
             case ExitIf _, InOrder _ -> false;
+            case Steps(_, var step) -> step.is(1);
             case Carried(var sharing, _, _) -> sharing == Sharing.PER_LANE;
             case Instruction(Binary(var op, _, _, _)) -> !op.isDivision();
             case Instruction(Select<PlanValue> _) -> false;
