@@ -42,6 +42,8 @@ record AArch64Legality(AArch64Target target) implements Legality {
         return switch (op) {
             case Load(_, _, var mask) -> mask == null || scalable;
             case Store(_, _, var mask) -> mask == null || scalable;
+            case Op.Lookup<V> _, Op.CompressStore<V> _, Op.ExpandLoad<V> _ -> false;
+            case Op.Scan<V> _ -> !scalable;
             case Gather<V> _, Scatter<V> _ -> scalable;
             case Zip<V> _, Unzip<V> _ ->
                     !scalable || (op.operands().size() != 5 && op.operands().size() != 7);
@@ -59,6 +61,7 @@ record AArch64Legality(AArch64Target target) implements Legality {
         Type type = Layout.subject(op);
         return switch (op) {
             case Effect<Value> _, Zip<Value> _, Unzip<Value> _ -> supports(op);
+            case Op.Scan<Value> _, Op.CountLanes<Value> _ -> false;
             case DotProduct<Value> dot -> DotProducts.selects(dot, target);
             case Compare(var relation, _, _)
                     when relation == Relation.FONE || relation == Relation.FUEQ ->
@@ -143,6 +146,6 @@ record AArch64Legality(AArch64Target target) implements Legality {
     }
 
     private static <V extends Node<V>> V dataOf(Op<V> store) {
-        return store instanceof Scatter<V> scatter ? scatter.data() : ((Store<V>) store).data();
+        return store.operands().get(store instanceof Scatter<V> ? 2 : 1);
     }
 }

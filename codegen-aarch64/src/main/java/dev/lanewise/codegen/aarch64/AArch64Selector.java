@@ -5,6 +5,7 @@ import dev.lanewise.codegen.machine.Operand.Use;
 import dev.lanewise.codegen.machine.Register;
 import dev.lanewise.codegen.target.Selector;
 import dev.lanewise.codegen.target.Selector.ConditionalJump;
+import dev.lanewise.core.ir.Op;
 import dev.lanewise.core.ir.Op.AnyLane;
 import dev.lanewise.core.ir.Op.Constant;
 import dev.lanewise.core.ir.Op.CrossLane;
@@ -104,6 +105,7 @@ final class AArch64Selector implements Selector<Operation> {
             case Store<Value> _ when group != null -> grouped.store(group);
             case Store<Value> store -> accesses.store(store);
             case Scatter<Value> scatter -> accesses.scatter(scatter);
+            case Op.CompressStore<Value> _, Op.ExpandLoad<Value> _ -> throw Code.notLegal(op);
         }
         return null;
     }

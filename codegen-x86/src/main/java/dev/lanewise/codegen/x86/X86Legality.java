@@ -56,7 +56,8 @@ record X86Legality(InstructionSet isa) implements Legality {
             case Unzip(var sources, _) -> shufflesAtOnce(sources.size());
             case Zip(var fields, _) -> shufflesAtOnce(fields.size());
             case DotProduct<Value> dot -> DotProducts.takes(dot);
-            case Reduce<Value> _, OrderedSum<Value> _ -> false;
+            case Reduce<Value> _, OrderedSum<Value> _, Op.Scan<Value> _, Op.CountLanes<Value> _ ->
+                    false;
             default -> supports(op);
         };
     }
@@ -82,6 +83,7 @@ record X86Legality(InstructionSet isa) implements Legality {
     /** Whether an operation can be compiled at all, be it after expansion. */
     <V extends Node<V>> boolean supports(Op<V> op) {
         return switch (op) {
+            case Op.Lookup<V> _, Op.CompressStore<V> _, Op.ExpandLoad<V> _ -> false;
             case Fma<V> _ -> isa.has(VFMADD231PS, XMM);
             case Load(var type, _, var mask) -> mask == null || MemoryAccesses.canMask(type, isa);
             case Store(_, var data, var mask) ->

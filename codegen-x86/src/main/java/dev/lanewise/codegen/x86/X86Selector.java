@@ -121,7 +121,11 @@ final class X86Selector implements Selector<Variant> {
                 memory.scatter(base, indexes, data, mask);
                 yield null;
             }
-            case Parameter<Value> _, Phi<Value> _ -> throw illegal(value);
+            case Parameter<Value> _,
+                    Phi<Value> _,
+                    Op.CompressStore<Value> _,
+                    Op.ExpandLoad<Value> _ ->
+                    throw illegal(value);
         };
     }
 
@@ -203,7 +207,12 @@ final class X86Selector implements Selector<Variant> {
             case AnyLane<Value> _ -> flags.materialize(value);
             case FirstLane(var mask) -> masks.firstLane(mask);
             case VScale<Value> _ -> out.integer(1);
-            case Reduce<Value> _, OrderedSum<Value> _ -> throw illegal(value);
+            case Reduce<Value> _,
+                    OrderedSum<Value> _,
+                    Op.Scan<Value> _,
+                    Op.CountLanes<Value> _,
+                    Op.Lookup<Value> _ ->
+                    throw illegal(value);
         };
     }
 

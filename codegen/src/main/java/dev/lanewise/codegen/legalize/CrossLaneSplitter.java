@@ -67,6 +67,9 @@ final class CrossLaneSplitter {
             case Op.AnyLane(var mask) ->
                     only(out.emit(new Op.AnyLane<>(combine(BinaryOp.OR, of(mask)))));
             case Op.FirstLane(var mask) -> only(firstLane(of(mask)));
+            case Op.CountLanes(var mask) -> only(countLanes(of(mask)));
+            case Op.Scan(var kind, var vector) -> scan(kind, of(vector));
+            case Op.Lookup<Value> _ -> throw new IllegalStateException("no target has " + op);
         };
     }
 
@@ -173,6 +176,26 @@ final class CrossLaneSplitter {
             first = out.select(out.compare(Relation.ULT, here, size), here, out.add(first, size));
         }
         return first;
+    }
+
+    private Value countLanes(Parts mask) {
+        return combine(
+                BinaryOp.ADD,
+                Parts.of(mask.size(), i -> out.emit(new Op.CountLanes<>(mask.get(i)))));
+    }
+
+    /** Each part is scanned alone, and then combined with the last lane of the part before. */
+    private Parts scan(BinaryOp op, Parts vector) {
+        List<Value> scanned = new ArrayList<>();
+        for (Value part : vector.values()) {
+            Value own = out.emit(new Op.Scan<>(op, part));
+            if (!scanned.isEmpty()) {
+                Value before = out.emit(new Op.ExtractLane<>(scanned.getLast(), -1));
+                own = out.binary(op, out.splat(before, vector.partLanes()), own);
+            }
+            scanned.add(own);
+        }
+        return new Parts(scanned);
     }
 
     private Value combine(BinaryOp op, Parts vector) {

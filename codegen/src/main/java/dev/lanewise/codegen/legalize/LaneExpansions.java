@@ -55,6 +55,7 @@ record LaneExpansions(Expander out) {
             }
             case Op.ActiveLanes(var count, var type) -> activeLanes(count, type);
             case Op.FirstLane(var mask) -> firstLane(mask);
+            case Op.CountLanes(var mask) -> countLanes(mask);
             case Op.AnyLane(var mask) ->
                     fromNumbers(reduce(BinaryOp.OR, toNumbers(mask, out)), Scalar.I1, out);
             case Op.ExtractLane<Value> _, Op.Reverse<Value> _, Op.Slice<Value> _, Op.Concat<Value> _
@@ -86,6 +87,11 @@ record LaneExpansions(Expander out) {
         Value steps = out.emit(new Op.StepVector<>(numbers));
         Value indexes = out.select(mask, steps, out.splat(count, numbers.lanes()));
         return out.resize(reduce(BinaryOp.SMIN, indexes), Scalar.I64, false);
+    }
+
+    private Value countLanes(Value mask) {
+        Value ones = toNumbers(out.maskFor(counterFor((Mask) mask.type()), mask), out);
+        return out.negate(out.resize(reduce(BinaryOp.ADD, ones), Scalar.I64, true));
     }
 
     private static Vector counterFor(Mask type) {

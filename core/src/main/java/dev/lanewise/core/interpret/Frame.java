@@ -9,6 +9,7 @@ import dev.lanewise.core.ir.Op;
 import dev.lanewise.core.ir.Op.*;
 import dev.lanewise.core.ir.Type.Scalar;
 import dev.lanewise.core.ir.Value;
+import java.util.Arrays;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -197,6 +198,10 @@ final class Frame {
                 accumulate(BinaryOp.FADD, of(vector), out);
             }
             case DotProduct<Value> dot -> dotProduct(dot, out);
+            case Scan(var kind, var vector) -> scan(kind, of(vector), out);
+            case Lookup(var table, var indexes) -> lookup(of(table), of(indexes), out);
+            case CountLanes(var mask) ->
+                    out.set(0, -Arrays.stream(of(mask).bits).sum(), of(mask).hasPoison());
             case AnyLane(var mask) ->
                     out.set(0, firstSet(of(mask)) < of(mask).size() ? -1 : 0, of(mask).hasPoison());
             case FirstLane(var mask) -> out.set(0, firstSet(of(mask)), of(mask).hasPoison());
@@ -209,6 +214,27 @@ final class Frame {
             total = Arithmetic.binary(op, out.element, total, lane);
         }
         out.set(0, total, out.poison[0] || vector.hasPoison());
+    }
+
+    private static void scan(BinaryOp op, Register vector, Register out) {
+        out.copy(0, vector, 0);
+        for (int i = 1; i < out.size(); i++) {
+            long total = Arithmetic.binary(op, out.element, out.bits[i - 1], vector.bits[i]);
+            out.set(i, total, out.poison[i - 1] || vector.poison[i]);
+        }
+    }
+
+    /** An index out of range gives what no real target does, to expose code that relies on it. */
+    private static void lookup(Register table, Register indexes, Register out) {
+        for (int i = 0; i < out.size(); i++) {
+            long index = indexes.element.unsigned(indexes.bits[i]);
+            if (index >= 0 && index < table.size()) {
+                out.copy(i, table, (int) index);
+            } else {
+                out.set(i, ~index, false);
+            }
+            out.poison[i] |= indexes.poison[i];
+        }
     }
 
     /** Deals the products round, as no real target does, to expose code that relies on a layout. */
@@ -239,6 +265,29 @@ final class Frame {
             case Store(var address, var data, var mask) -> store(address, null, mask, of(data));
             case Scatter(var base, var indexes, var data, var mask) ->
                     store(base, indexes, mask, of(data));
+            case ExpandLoad(_, var address, var mask) -> expandLoad(address, mask, out);
+            case CompressStore(var address, var data, var mask) ->
+                    compressStore(address, mask, of(data));
+        }
+    }
+
+    private void expandLoad(Value base, Value mask, Register out) {
+        Scalar type = out.element;
+        int next = 0;
+        for (int i = 0; i < out.size(); i++) {
+            long bits =
+                    isActive(mask, i) ? memory.load(type, address(base, null, type, next++)) : 0;
+            out.set(i, bits, false);
+        }
+    }
+
+    private void compressStore(Value base, Value mask, Register data) {
+        int next = 0;
+        for (int i = 0; i < data.size(); i++) {
+            if (isActive(mask, i)) {
+                long address = address(base, null, data.element, next++);
+                memory.store(data.element, address, data.defined(i, "a store"));
+            }
         }
     }
 

@@ -99,6 +99,9 @@ public sealed interface Op<V extends Node<V>> {
     /** All lanes of a vector combined in any order, by an operation that has an identity. */
     record Reduce<V extends Node<V>>(BinaryOp op, V vector) implements CrossLane<V> {}
 
+    /** Lane {@code i} is the {@link Reduce} of lanes 0 to {@code i}. */
+    record Scan<V extends Node<V>>(BinaryOp op, V vector) implements CrossLane<V> {}
+
     /** The floating-point sum {@code start + vector[0] + vector[1] + ...}, from left to right. */
     record OrderedSum<V extends Node<V>>(V start, V vector) implements CrossLane<V> {}
 
@@ -117,6 +120,18 @@ public sealed interface Op<V extends Node<V>> {
     /** The number of lanes before the first that is set, as an {@code i64}; all, if none is. */
     record FirstLane<V extends Node<V>>(V mask) implements CrossLane<V> {}
 
+    /** The number of lanes that are set, as an {@code i64}. */
+    record CountLanes<V extends Node<V>>(V mask) implements CrossLane<V> {}
+
+    /**
+     * Lane {@code i} is {@code table[indexes[i]]}. The table is a fixed vector of at most {@link
+     * #LARGEST_TABLE} lanes. The indexes are unsigned, as wide as its lanes, and of any number. One
+     * that is out of range gives some value, which is not poison.
+     */
+    record Lookup<V extends Node<V>>(V table, V indexes) implements CrossLane<V> {
+        public static final int LARGEST_TABLE = 256;
+    }
+
     /** A scalar or consecutive elements. Lanes that are masked off are not read, and give zero. */
     record Load<V extends Node<V>>(Type type, V address, @Nullable V mask) implements Effect<V> {}
 
@@ -133,6 +148,15 @@ public sealed interface Op<V extends Node<V>> {
     /** The store that matches a {@link Gather}. Of two lanes with one index, the later wins. */
     record Scatter<V extends Node<V>>(V base, V indexes, V data, @Nullable V mask)
             implements Effect<V> {}
+
+    /** Stores the lanes that are set next to each other, and writes nothing else. */
+    record CompressStore<V extends Node<V>>(V address, V data, V mask) implements Effect<V> {}
+
+    /**
+     * The lanes that are set receive consecutive elements, and the others zero. Nothing else is
+     * read.
+     */
+    record ExpandLoad<V extends Node<V>>(Vector type, V address, V mask) implements Effect<V> {}
 
     /** The result's type. Operations that give nothing have the type {@code void}. */
     default Type type() {
@@ -167,7 +191,9 @@ public sealed interface Op<V extends Node<V>> {
 
     /** Whether the operation must run even if nothing uses its result. */
     default boolean hasSideEffect() {
-        return this instanceof Store<V> || this instanceof Scatter<V>;
+        return this instanceof Store<V>
+                || this instanceof Scatter<V>
+                || this instanceof CompressStore<V>;
     }
 
     /** Whether it may run where the program would not have run it: no effect and no trap. */

@@ -36,6 +36,11 @@ final class Operands {
             case DotProduct(var sum, var a, _, var b, _) -> List.of(sum, a, b);
             case AnyLane(var mask) -> List.of(mask);
             case FirstLane(var mask) -> List.of(mask);
+            case CountLanes(var mask) -> List.of(mask);
+            case Scan(_, var a) -> List.of(a);
+            case Lookup(var table, var indexes) -> List.of(table, indexes);
+            case CompressStore(var at, var data, var mask) -> List.of(at, data, mask);
+            case ExpandLoad(_, var at, var mask) -> List.of(at, mask);
             case Load(_, var at, var mask) -> mask == null ? List.of(at) : List.of(at, mask);
             case Store(var at, var data, var mask) ->
                     mask == null ? List.of(at, data) : List.of(at, data, mask);
@@ -86,6 +91,14 @@ final class Operands {
                     new DotProduct<>(f.apply(sum), f.apply(a), aSigned, f.apply(b), bSigned);
             case AnyLane(var mask) -> new AnyLane<>(f.apply(mask));
             case FirstLane(var mask) -> new FirstLane<>(f.apply(mask));
+            case CountLanes(var mask) -> new CountLanes<>(f.apply(mask));
+            case Scan(var kind, var a) -> new Scan<>(kind, f.apply(a));
+            case Lookup(var table, var indexes) -> new Lookup<>(f.apply(table), f.apply(indexes));
+            case CompressStore(var at, var data, var mask) ->
+                    new CompressStore<>(f.apply(at), f.apply(data), f.apply(mask));
+            case ExpandLoad(var type, var at, var mask) ->
+                    new ExpandLoad<>(
+                            type.withLanes(lanes.apply(type.lanes())), f.apply(at), f.apply(mask));
             case Load(var type, var at, var mask) ->
                     new Load<>(resize(type, lanes), f.apply(at), optional(mask, f));
             case Store(var at, var data, var mask) ->

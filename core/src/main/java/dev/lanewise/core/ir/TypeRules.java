@@ -155,13 +155,8 @@ public final class TypeRules {
             }
             case Unzip(var sources, int field) -> group(sources, field);
             case Zip(var fields, int part) -> group(fields, part);
-            case Reduce(var kind, var vector) -> {
-                vector(vector);
-                numbers(vector.type(), kind.isFloat());
-                require(
-                        kind.isAssociative() || kind == BinaryOp.FADD || kind == BinaryOp.FMUL,
-                        () -> kind + " does not reduce");
-            }
+            case Reduce(var kind, var vector) -> reduction(kind, vector);
+            case Scan(var kind, var vector) -> reduction(kind, vector);
             case OrderedSum(var start, var vector) -> {
                 vector(vector);
                 numbers(vector.type(), true);
@@ -170,7 +165,30 @@ public final class TypeRules {
             case DotProduct(var sum, var left, _, var right, _) -> dotProduct(sum, left, right);
             case AnyLane(var mask) -> mask(mask);
             case FirstLane(var mask) -> mask(mask);
+            case CountLanes(var mask) -> mask(mask);
+            case Lookup(var table, var indexes) -> lookup(table, indexes);
         }
+    }
+
+    private void reduction(BinaryOp op, Node<?> vector) {
+        vector(vector);
+        numbers(vector.type(), op.isFloat());
+        require(
+                op.isAssociative() || op == BinaryOp.FADD || op == BinaryOp.FMUL,
+                () -> op + " does not reduce");
+    }
+
+    private void lookup(Node<?> table, Node<?> indexes) {
+        vector(table);
+        vector(indexes);
+        numbers(indexes.type(), false);
+        Lanes entries = lanes(table);
+        require(
+                !entries.scalable() && entries.minimum() <= Lookup.LARGEST_TABLE,
+                () -> table.type() + " is too large for a table");
+        require(
+                indexes.type().laneBits() == table.type().laneBits(),
+                () -> indexes.type() + " cannot index " + table.type());
     }
 
     private <V extends Node<V>> void group(List<V> vectors, int index) {
@@ -200,6 +218,11 @@ public final class TypeRules {
         switch (op) {
             case Load(var type, var address, var mask) -> access(type, address, mask);
             case Store(var address, var data, var mask) -> access(data.type(), address, mask);
+            case ExpandLoad(var type, var address, var mask) -> access(type, address, mask);
+            case CompressStore(var address, var data, var mask) -> {
+                vector(data);
+                access(data.type(), address, mask);
+            }
             case Gather(var type, var base, var indexes, var mask) -> {
                 access(type, base, mask);
                 indexes(type, indexes);

@@ -19,20 +19,24 @@ final class Typing {
             case Offset<V> _ -> Scalar.PTR;
             case Load(var type, _, _) -> type;
             case Gather(var type, _, _, _) -> type;
-            case Store<V> _, Scatter<V> _ -> Scalar.VOID;
+            case ExpandLoad(var type, _, _) -> type;
+            case Store<V> _, Scatter<V> _, CompressStore<V> _ -> Scalar.VOID;
             case Constant(var type, _) -> type;
             case Parameter(var type, _) -> type;
             case Phi(var type, _) -> type;
             case Splat(_, var type) -> type;
             case StepVector(var type) -> type;
             case ActiveLanes(_, var type) -> type;
-            case VScale<V> _, FirstLane<V> _ -> Scalar.I64;
+            case VScale<V> _, FirstLane<V> _, CountLanes<V> _ -> Scalar.I64;
             case AnyLane<V> _ -> Scalar.I1;
             case ExtractLane(var vector, _) -> vector.type().element();
             case Reduce(_, var vector) -> vector.type().element();
             case OrderedSum(var start, _) -> start.type();
             case DotProduct(var accumulator, _, _, _, _) -> accumulator.type();
             case InsertLane(var vector, _, _) -> vector.type();
+            case Scan(_, var vector) -> vector.type();
+            case Lookup(var table, var indexes) ->
+                    indexes.type().withElement(table.type().element());
             case Reverse(var vector) -> vector.type();
             case Splice(var previous, _) -> previous.type();
             case Unzip(var sources, _) -> sources.getFirst().type();

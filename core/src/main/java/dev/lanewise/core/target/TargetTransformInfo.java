@@ -33,8 +33,10 @@ public interface TargetTransformInfo {
 
     /**
      * Whether the back end can compile an operation of any lane count. Only these may be missing: a
-     * fused multiply-add, a masked load or store, a gather, a scatter, a dot product, and on
-     * scalable vectors a zip or unzip. All else is expanded from what the target has.
+     * fused multiply-add, a masked load or store, a gather, a scatter, a compressing store, an
+     * expanding load, a dot product, a lookup (also where it would lose to scalar loads), and on
+     * scalable vectors a scan, zip or unzip. All else is expanded from what the target has. Only
+     * the types of the operands matter.
      */
     <V extends Node<V>> boolean supports(Op<V> op);
 

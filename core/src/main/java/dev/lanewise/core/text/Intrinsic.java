@@ -26,6 +26,12 @@ enum Intrinsic {
     /** Two flags follow the operands, and say whether each factor is signed. */
     DOT_PRODUCT("lanewise.dot"),
     FIRST_LANE("llvm.experimental.cttz.elts"),
+    COUNT_LANES("lanewise.count"),
+    /** The operation follows the stem, as in a {@link #reduction}. */
+    SCAN("lanewise.scan"),
+    LOOKUP("lanewise.lookup"),
+    COMPRESS_STORE("llvm.masked.compressstore"),
+    EXPAND_LOAD("llvm.masked.expandload"),
     MASKED_LOAD("llvm.masked.load"),
     MASKED_STORE("llvm.masked.store"),
     /** A masked load of a scalar. */
@@ -49,7 +55,12 @@ enum Intrinsic {
 
     /** The stem of the function that combines all lanes by an operation. */
     static String reduction(BinaryOp op) {
-        return REDUCE.stem
+        return REDUCE.by(op);
+    }
+
+    /** The stem, followed by the name of an operation that combines lanes. */
+    String by(BinaryOp op) {
+        return stem
                 + "."
                 + switch (op) {
                     case FMINIMUM -> "fminimum";

@@ -141,6 +141,9 @@ public final class OpPrinter<V extends Node<V>> {
                     call.pass(Scalar.I1, leftSigned ? -1 : 0)
                             .pass(Scalar.I1, rightSigned ? -1 : 0)
                             .to(DOT_PRODUCT.stem(), type, left.type());
+            case Scan(var kind, _) -> call.to(SCAN.by(kind), type);
+            case Lookup(var table, _) -> call.to(LOOKUP.stem(), type, table.type());
+            case CountLanes(var mask) -> call.to(COUNT_LANES.stem(), mask.type());
             case AnyLane(var mask) -> call.to(reduction(BinaryOp.OR), mask.type());
             case FirstLane(var mask) ->
                     call.pass(Scalar.I1, 0).to(FIRST_LANE.stem(), type, mask.type());
@@ -168,6 +171,10 @@ public final class OpPrinter<V extends Node<V>> {
                         ? call.to(MASKED_STORE.stem(), data.type(), Scalar.PTR)
                         : call.to(STORE_IF.stem(), data.type());
             }
+            case CompressStore(var address, var data, var mask) ->
+                    call.pass(data).pass(address).pass(mask).to(COMPRESS_STORE.stem(), data.type());
+            case ExpandLoad(var type, _, _) ->
+                    call.pass(op.operands()).pass(type, 0).to(EXPAND_LOAD.stem(), type);
             case Gather(var type, _, var indexes, var mask) ->
                     call.pass(op.operands())
                             .to(

@@ -56,6 +56,7 @@ public final class Catalogue {
         for (BinaryOp op : BinaryOp.values()) {
             ops.add(new Binary<>(op, x, x, Flags.NONE));
             ops.add(new Reduce<>(op, x));
+            ops.add(new Scan<>(op, x));
             for (Flag flag : Flag.values()) {
                 ops.add(new Binary<>(op, x, x, Flags.of(flag)));
             }
@@ -108,5 +109,11 @@ public final class Catalogue {
         }
         ops.add(new AnyLane<>(x));
         ops.add(new FirstLane<>(x));
+        ops.add(new CountLanes<>(x));
+        types.forEach(indexes -> ops.add(new Lookup<>(x, new Hole(indexes))));
+        if (type instanceof Vector vector) {
+            ops.add(new CompressStore<>(ADDRESS, x, new Hole(type.condition())));
+            ops.add(new ExpandLoad<>(vector, ADDRESS, new Hole(type.condition())));
+        }
     }
 }
