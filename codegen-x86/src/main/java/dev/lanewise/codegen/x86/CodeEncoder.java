@@ -159,7 +159,7 @@ final class CodeEncoder implements CodeWriter {
                     out.setOpRegister(i, icedRegister(register, form.registerBits()));
                 }
                 case Immediate(long value) -> {
-                    out.setOpKind(i, ((OperandForm.Number) form).kind());
+                    out.setOpKind(i, ((OperandForm.Literal) form).kind());
                     out.setImmediate(i, value);
                 }
                 case Label label -> {

@@ -96,7 +96,7 @@ record Encoding(
 
     private int numberBits() {
         return switch (operands.isEmpty() ? null : operands.getLast()) {
-            case OperandForm.Number number -> number.bits();
+            case OperandForm.Literal number -> number.bits();
             case OperandForm.Distance distance -> distance.bits();
             case null, default -> 0;
         };

@@ -105,7 +105,7 @@ final class InstructionSet {
                             ? named.register().registerClass() == registerClass
                             : orMemory && isMemory(operand);
             case OperandForm.InMemory _ -> isMemory(operand);
-            case OperandForm.Number number ->
+            case OperandForm.Literal number ->
                     operand instanceof Operand.Immediate(long value) && number.holds(value);
             case OperandForm.Distance(int bits) ->
                     operand instanceof Operand.Label && far == (bits > Byte.SIZE);

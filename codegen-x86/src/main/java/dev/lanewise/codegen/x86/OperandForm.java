@@ -25,7 +25,7 @@ sealed interface OperandForm {
      * @param extended whether the processor extends its sign to a wider operand
      * @param kind its {@link OpKind}
      */
-    record Number(int bits, boolean extended, int kind) implements OperandForm {
+    record Literal(int bits, boolean extended, int kind) implements OperandForm {
         boolean holds(long value) {
             return value << -bits >> -bits == value || (!extended && value >>> bits == 0);
         }
@@ -67,13 +67,13 @@ sealed interface OperandForm {
             case MEM_VSIB32X, MEM_VSIB64X -> new InMemory(128);
             case MEM_VSIB32Y, MEM_VSIB64Y -> new InMemory(256);
             case MEM_VSIB32Z, MEM_VSIB64Z -> new InMemory(512);
-            case IMM8 -> new Number(8, false, OpKind.IMMEDIATE8);
-            case IMM16 -> new Number(16, false, OpKind.IMMEDIATE16);
-            case IMM32 -> new Number(32, false, OpKind.IMMEDIATE32);
-            case IMM64 -> new Number(64, false, OpKind.IMMEDIATE64);
-            case IMM8SEX32 -> new Number(8, true, OpKind.IMMEDIATE8TO32);
-            case IMM8SEX64 -> new Number(8, true, OpKind.IMMEDIATE8TO64);
-            case IMM32SEX64 -> new Number(32, true, OpKind.IMMEDIATE32TO64);
+            case IMM8 -> new Literal(8, false, OpKind.IMMEDIATE8);
+            case IMM16 -> new Literal(16, false, OpKind.IMMEDIATE16);
+            case IMM32 -> new Literal(32, false, OpKind.IMMEDIATE32);
+            case IMM64 -> new Literal(64, false, OpKind.IMMEDIATE64);
+            case IMM8SEX32 -> new Literal(8, true, OpKind.IMMEDIATE8TO32);
+            case IMM8SEX64 -> new Literal(8, true, OpKind.IMMEDIATE8TO64);
+            case IMM32SEX64 -> new Literal(32, true, OpKind.IMMEDIATE32TO64);
             case BR64_1 -> new Distance(8);
             case BR64_4 -> new Distance(32);
             default -> null;

@@ -59,7 +59,7 @@ record Selects(Builder out, Comparisons comparisons, Masks masks) {
     /** A scalar condition as a mask of one lane. */
     private Register laneFor(Value condition, Type type) {
         if (condition.op() instanceof Compare(var relation, var left, var right)
-                && left.type() == type
+                && left.type().equals(type)
                 && Comparisons.takes(relation, out.isa)) {
             return comparisons.compare(relation, left, right, null);
         }

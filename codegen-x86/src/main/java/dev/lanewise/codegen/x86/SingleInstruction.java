@@ -153,8 +153,7 @@ record SingleInstruction(
 
     Register emit(Builder out, Type type, Builder.@Nullable Predication under) {
         if (commutes && first != null && last != null && reads(out, first) && !reads(out, last)) {
-            return new SingleInstruction(opcode, last, first, immediate, true)
-                    .emit(out, type, under);
+            return of(opcode, /* first= */ last, /* last= */ first, true).emit(out, type, under);
         }
         Variant variant = new Variant(opcode, bitsOf(type));
         List<Operand> inputs = new ArrayList<>();
@@ -190,7 +189,6 @@ record SingleInstruction(
         return out.isa.hasAvx512()
                         && value.type().laneBits() >= Integer.SIZE
                         && opcode != PMADDWD
-                        && !value.equals(first == last ? first : null)
                         && out.folded(value) instanceof Splat(var scalar, _)
                         && out.isPlainLoad(scalar)
                 ? scalar

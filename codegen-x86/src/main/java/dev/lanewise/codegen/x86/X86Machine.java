@@ -20,7 +20,12 @@ import dev.lanewise.core.ir.Type.Vector;
 import dev.lanewise.core.target.RegisterClass;
 
 /** The parts of the x86 back end, as the shared code generator asks for them. */
-record X86Machine(String name, InstructionSet isa, CpuModel cpu) implements Target<Variant> {
+record X86Machine(String name, InstructionSet isa, CpuModel cpu, RegisterFile registers)
+        implements Target<Variant> {
+    X86Machine(String name, InstructionSet isa, CpuModel cpu) {
+        this(name, isa, cpu, new SystemV(isa).registers());
+    }
+
     @Override
     public int expectedVScale() {
         return 1;
@@ -39,11 +44,6 @@ record X86Machine(String name, InstructionSet isa, CpuModel cpu) implements Targ
     @Override
     public X86Legality legality() {
         return new X86Legality(isa);
-    }
-
-    @Override
-    public RegisterFile registers() {
-        return frameLowering().registers();
     }
 
     @Override

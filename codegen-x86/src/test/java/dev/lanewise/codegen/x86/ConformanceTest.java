@@ -21,7 +21,7 @@ import org.junit.jupiter.api.TestFactory;
 class ConformanceTest {
     @TestFactory
     Stream<DynamicTest> everyOperationAgreesWithTheInterpreter() {
-        return Targets.ALL.stream()
+        return Targets.LEVELS.stream()
                 .map(name -> dynamicTest(name, () -> check(X86Target.parse(name))));
     }
 

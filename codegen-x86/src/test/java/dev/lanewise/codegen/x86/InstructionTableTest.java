@@ -194,7 +194,7 @@ class InstructionTableTest {
                             indexBits == Long.SIZE
                                     ? register(RegisterClass.GENERAL, 1)
                                     : register(RegisterClass.VECTOR, firstVector + 5));
-            case OperandForm.Number(int bits, boolean extended, _) ->
+            case OperandForm.Literal(int bits, boolean extended, _) ->
                     new Immediate((extended ? -5L : 5L) << (bits - 8));
             case OperandForm.Distance _ -> new Label(0);
         };

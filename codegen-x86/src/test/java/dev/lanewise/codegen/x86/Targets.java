@@ -10,17 +10,19 @@ import com.github.icedland.iced.x86.dec.Decoder;
 import dev.lanewise.codegen.MachineCode;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.stream.Stream;
 
 /** The targets that between them take every path through the selector. */
 final class Targets {
+    /** The three levels, and the highest with every extension. */
+    static final List<String> LEVELS = List.of("x86-64-v2", "x86-64-v3", "x86-64-v4", "znver5");
+
+    /** Also the extensions in their other encodings. */
     static final List<String> ALL =
-            List.of(
-                    "x86-64-v2",
-                    "x86-64-v3",
-                    "x86-64-v4",
-                    "znver5",
-                    "x86-64-v3+avxvnni+gfni",
-                    "x86-64-v2+fma+gfni+bmi2");
+            Stream.concat(
+                            LEVELS.stream(),
+                            Stream.of("x86-64-v3+avxvnni+gfni", "x86-64-v2+fma+gfni+bmi2"))
+                    .toList();
 
     private Targets() {}
 
