@@ -47,7 +47,7 @@ final class Intrinsics {
 
     /** Adds a method of {@code Math} and {@code StrictMath} for each of the type letters. */
     private void math(String types, String name, String descriptor, Operation row) {
-        for (char type : types.toCharArray()) {
+        for (String type : types.split("", 0)) {
             add("Math", name, descriptor, type, row);
             add("StrictMath", name, descriptor, type, row);
         }
@@ -55,24 +55,24 @@ final class Intrinsics {
 
     /** Adds a method of the box of each of the type letters. */
     private void box(String types, String name, String descriptor, Operation row) {
-        for (char type : types.toCharArray()) {
+        for (String type : types.split("", 0)) {
             add(boxOf(type), name, descriptor, type, row);
         }
     }
 
     /** The type takes the place of {@code T} in the descriptor. */
-    private void add(String owner, String name, String descriptor, char type, Operation row) {
-        rows.put("java/lang/" + owner + "." + name + descriptor.replace('T', type), row);
+    private void add(String owner, String name, String descriptor, String type, Operation row) {
+        rows.put("java/lang/" + owner + "." + name + descriptor.replace("T", type), row);
     }
 
-    private static String boxOf(char type) {
+    private static String boxOf(String type) {
         return switch (type) {
-            case 'B' -> "Byte";
-            case 'S' -> "Short";
-            case 'C' -> "Character";
-            case 'I' -> "Integer";
-            case 'J' -> "Long";
-            case 'F' -> "Float";
+            case "B" -> "Byte";
+            case "S" -> "Short";
+            case "C" -> "Character";
+            case "I" -> "Integer";
+            case "J" -> "Long";
+            case "F" -> "Float";
             default -> "Double";
         };
     }

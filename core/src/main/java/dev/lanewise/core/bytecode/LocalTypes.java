@@ -44,7 +44,7 @@ final class LocalTypes {
 
     /** Whether {@link #at} would need more memory than a class load should take. */
     boolean isTooCostlyAt(CodeBlock block) {
-        long slots = code.method.maxLocals + code.method.maxStack;
+        long slots = (long) code.method.maxLocals + code.method.maxStack;
         return frameOf(block) == null
                 && slots * code.method.instructions.size() > TypeInference.MAX_SLOTS;
     }

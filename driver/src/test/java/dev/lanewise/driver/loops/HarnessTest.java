@@ -1,0 +1,73 @@
+package dev.lanewise.driver.loops;
+
+import static org.junit.jupiter.api.Assertions.assertThrows;
+import static org.junit.jupiter.api.Assertions.assertTrue;
+
+import dev.lanewise.api.Target;
+import dev.lanewise.core.bytecode.JavaLoop;
+import dev.lanewise.driver.agent.RewritingLoader;
+import dev.lanewise.transforms.Kernel;
+import java.util.function.BiFunction;
+import java.util.function.ToLongFunction;
+import org.junit.jupiter.api.Test;
+
+/** The harness notices kernels that misbehave and expectations that do not hold. */
+class HarnessTest {
+    private static final BiFunction<JavaLoop, Kernel, ToLongFunction<Object[]>> FAITHFUL =
+            (loop, kernel) -> new InterpretedKernel(loop, kernel, 1);
+
+    private static void assertFails(
+            String directives,
+            BiFunction<JavaLoop, Kernel, ToLongFunction<Object[]>> executor,
+            String expected) {
+        LoopFile file =
+                LoopFile.compile(
+                        """
+                        class Subject {
+                            %s
+                            static void fill(int[] a, int n) { for (int i = 0; i < n; i++) a[i] = 999; }
+                        }
+                        """
+                                .formatted(directives));
+        Engine engine =
+                new Engine(
+                        "made-up",
+                        Target.parse("x86-64-v4"),
+                        4,
+                        () -> {},
+                        (compiler, loop) ->
+                                compiler.vectorize(loop)
+                                        .map(
+                                                kernel ->
+                                                        RewritingLoader.emulate(
+                                                                loop,
+                                                                kernel,
+                                                                executor.apply(loop, kernel))));
+        Harness harness = new Harness(file, engine);
+        AssertionError failure =
+                assertThrows(AssertionError.class, () -> harness.check(file.named("fill")));
+        assertTrue(failure.getMessage().contains(expected), failure.getMessage());
+    }
+
+    @Test
+    void noticesASkippedIteration() {
+        assertFails("// remark: either", (_, _) -> _ -> 1, "a[0] should be 999");
+    }
+
+    @Test
+    void noticesAKernelThatNeverAdvances() {
+        assertFails("// remark: vectorized", (_, _) -> _ -> 0, "never advanced");
+    }
+
+    @Test
+    void noticesAWrongRemark() {
+        assertFails("// remark: volatile", FAITHFUL, "was vectorized");
+    }
+
+    @Test
+    void noticesAWrongOrMissingStage() {
+        assertFails(
+                "// remark: either\n// not after read: store i32", FAITHFUL, "fails StageCheck");
+        assertFails("// remark: either\n// not after typo: store", FAITHFUL, "had no stage typo");
+    }
+}
