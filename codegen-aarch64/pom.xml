@@ -22,5 +22,18 @@
       <artifactId>lanewise-core</artifactId>
       <type>test-jar</type>
     </dependency>
+    <dependency>
+      <groupId>dev.lanewise</groupId>
+      <artifactId>lanewise-codegen</artifactId>
+      <version>${project.version}</version>
+      <type>test-jar</type>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>dev.lanewise</groupId>
+      <artifactId>lanewise-runtime</artifactId>
+      <version>${project.version}</version>
+      <scope>test</scope>
+    </dependency>
   </dependencies>
 </project>

@@ -1,7 +1,6 @@
 package dev.lanewise.codegen.aarch64;
 
 import dev.lanewise.codegen.target.Legality;
-import dev.lanewise.core.ir.BinaryOp;
 import dev.lanewise.core.ir.CastOp;
 import dev.lanewise.core.ir.Emitter;
 import dev.lanewise.core.ir.Node;
@@ -100,11 +99,7 @@ record AArch64Legality(AArch64Target target) implements Legality {
 
     private static boolean isScalarLegal(Op<Value> op) {
         return switch (op) {
-            case Binary(var kind, var left, _, _) -> {
-                Base row = Rows.scalar(kind);
-                yield kind == BinaryOp.ROTL
-                        || (row != null && row.takes(Layout.scalar(left.type())));
-            }
+            case Binary<Value> binary -> Scalars.selects(binary);
             case Cast(var kind, _, _) -> !saturates(kind);
             default -> true;
         };

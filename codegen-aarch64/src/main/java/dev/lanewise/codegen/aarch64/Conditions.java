@@ -56,7 +56,7 @@ final class Conditions {
                 List.of(imm(test(condition).code)));
     }
 
-    private Condition compare(Relation relation, Value left, Value right) {
+    Condition compare(Relation relation, Value left, Value right) {
         if (left.isConstant() && !right.isConstant()) {
             return compare(relation.swapped(), right, left);
         }

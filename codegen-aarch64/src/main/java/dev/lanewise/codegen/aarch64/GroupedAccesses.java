@@ -40,11 +40,13 @@ final class GroupedAccesses {
     /** Three SVE registers of the greatest length fit in this many bytes. */
     private static final int THREE_REGISTERS = 1024;
 
+    private static final int FIRST_IN_LISTS = 16;
+
     private final Code code;
     private final Map<Block, AccessGroups> byBlock = new HashMap<>();
     private final Map<Group, List<Register>> results = new HashMap<>();
     private final Set<Group> stored = new HashSet<>();
-    private int nextBank;
+    private int nextRegister = FIRST_IN_LISTS;
 
     GroupedAccesses(Code code) {
         this.code = code;
@@ -169,22 +171,23 @@ final class GroupedAccesses {
     }
 
     private List<Operand> consecutiveResults(List<Register> results) {
-        long first = bank();
+        long first = takeRegisters(results.size());
         return IntStream.range(0, results.size())
                 .<Operand>mapToObj(i -> new Def(results.get(i), first << i, false))
                 .toList();
     }
 
     private List<Operand> consecutive(List<Use> inputs) {
-        long first = bank();
+        long first = takeRegisters(inputs.size());
         return IntStream.range(0, inputs.size())
                 .<Operand>mapToObj(i -> new Use(inputs.get(i).register(), first << i))
                 .toList();
     }
 
-    /** Lists take turns at four banks from v16 up, so that neighbours need not wait for one. */
-    private long bank() {
-        nextBank = (nextBank + 1) % 4;
-        return 1L << (16 + 4 * nextBank);
+    /** Lists take turns at v16 to v31, so that neighbours seldom wait for the same registers. */
+    private long takeRegisters(int count) {
+        int first = nextRegister + count <= 32 ? nextRegister : FIRST_IN_LISTS;
+        nextRegister = first + count;
+        return 1L << first;
     }
 }

@@ -67,7 +67,7 @@ final class NeonWidths {
         }
         Shape shape = Layout.element(high.type()).arranged(true);
         if (op == CastOp.TRUNC || op == CastOp.RESIZE_MASK) {
-            return low.op() instanceof Cast(var other, var first, var _)
+            return low.op() instanceof Cast(var other, var first, _)
                             && other == op
                             && first.type().equals(wide.type())
                     ? packTruncated(shape, low, first, wide)
@@ -125,31 +125,38 @@ final class NeonWidths {
     }
 
     @Nullable Use shiftLeft(Value operand, long amount) {
-        if (operand.op() instanceof Cast(var op, var narrow, _)
-                && op.isExtension()
-                && Neon.USHLL.fits(shapeOf(narrow), amount)) {
-            Neon row = op == CastOp.SEXT ? Neon.SSHLL : Neon.USHLL;
-            return code.make(row, shapeOf(narrow), source(narrow), imm(amount));
+        if (!(operand.op() instanceof Cast(var op, var narrow, _)) || !op.isExtension()) {
+            return null;
         }
-        return null;
+        Shape shape = shapeOf(narrow);
+        if (amount == shape.bits()) {
+            return zip(shape, zero(), source(narrow));
+        }
+        Neon row = op == CastOp.SEXT ? Neon.SSHLL : Neon.USHLL;
+        return row.fits(shape, amount) ? code.make(row, shape, source(narrow), imm(amount)) : null;
     }
 
     /** Zips stand in for shifts where they can, since more of a core's pipes run them. */
     private Use widen(CastOp op, Value narrow) {
         Shape shape = shapeOf(narrow);
-        Neon zip = shape.isWhole() ? Neon.ZIP2 : Neon.ZIP1;
+
         Use source = source(narrow);
         return switch (op) {
             case SEXT -> code.make(Neon.SSHLL, shape, source, imm(0));
             case FPEXT -> code.make(Neon.FCVTL, shape, source);
-            case ZEXT ->
-                    code.make(
-                            zip,
-                            shape.arranged(true),
-                            source,
-                            code.constant(Layout.filled(8, false), 0));
-            default -> code.make(zip, shape.arranged(true), source, source);
+            case ZEXT -> zip(shape, source, zero());
+            default -> zip(shape, source, source);
         };
+    }
+
+    /** Wide lanes, made of their low and high halves. */
+    private Use zip(Shape narrow, Use low, Use high) {
+        return code.make(
+                narrow.isWhole() ? Neon.ZIP2 : Neon.ZIP1, narrow.arranged(true), low, high);
+    }
+
+    private Use zero() {
+        return code.constant(Layout.filled(8, false), 0);
     }
 
     private Use narrow(Cast<Value> cast) {

@@ -23,6 +23,12 @@ record Operation(Opcode opcode, Shape shape) implements Row {
         return opcode.facts().form().template.print(opcode.mnemonic(), shape, operands, target);
     }
 
+    /** Scalar work is left alone, since repeating it is cheaper than holding its result. */
+    @Override
+    public boolean isPure() {
+        return !(opcode instanceof Base) && !opcode.facts().form().template.hasAddress();
+    }
+
     @Override
     public boolean readsFlags() {
         return switch (opcode.facts().form()) {

@@ -19,6 +19,7 @@ import dev.lanewise.core.ir.Op.Offset;
 import dev.lanewise.core.ir.Op.Select;
 import dev.lanewise.core.ir.Op.Unary;
 import dev.lanewise.core.ir.Op.VScale;
+import dev.lanewise.core.ir.Relation;
 import dev.lanewise.core.ir.Type.Scalar;
 import dev.lanewise.core.ir.UnaryOp;
 import dev.lanewise.core.ir.Value;
@@ -43,6 +44,7 @@ final class Scalars {
     Use select(Value value, ElementWise<Value> op) {
         Shape shape = Layout.scalar(value.type());
         return switch (op) {
+            case Binary<Value> _ when vscaleFactor(value) != 0 -> vscaleTimes(vscaleFactor(value));
             case Unary(var kind, var operand) -> unary(kind, shape, code.in(operand));
             case Binary(var kind, var left, var right, _) ->
                     kind.isCommutative() && left.isConstant()
@@ -55,6 +57,25 @@ final class Scalars {
             case Cast<Value> cast -> cast(cast, shape);
             case Offset(var base, var index, int scale, _) -> offset(code.in(base), index, scale);
         };
+    }
+
+    static boolean selects(Binary<Value> binary) {
+        Base row = Rows.scalar(binary.op());
+        return switch (binary.op()) {
+            case ROTL, SMIN, SMAX, UMIN, UMAX -> true;
+            default -> row != null && row.takes(Layout.scalar(binary.type()));
+        };
+    }
+
+    /** The constant by which a value multiplies {@code vscale}, or 0 if it is no such product. */
+    static long vscaleFactor(Value value) {
+        if (value.op() instanceof Binary(var op, var left, var right, _)
+                && left.op() instanceof VScale<Value>
+                && right.isConstant()) {
+            long bits = right.constant().orElseThrow();
+            return op == BinaryOp.MUL ? bits : op == BinaryOp.SHL ? 1L << bits : 0;
+        }
+        return 0;
     }
 
     /** {@code vscale * factor}. */
@@ -108,6 +129,10 @@ final class Scalars {
                             ? combine(op, shape, right, left)
                             : combine(op, shape, left, right);
             case MUL -> multiplyAdd(shape, left, right, ZERO);
+            case SMIN -> keepIf(Relation.SLT, shape, left, right);
+            case SMAX -> keepIf(Relation.SGT, shape, left, right);
+            case UMIN -> keepIf(Relation.ULT, shape, left, right);
+            case UMAX -> keepIf(Relation.UGT, shape, left, right);
             case ROTL -> {
                 Use count = code.make(Base.SUB, shape, ZERO, code.in(right), imm(0));
                 yield code.make(Base.ROR, shape, code.in(left), count);
@@ -118,10 +143,12 @@ final class Scalars {
         };
     }
 
+    private Use keepIf(Relation relation, Shape shape, Value left, Value right) {
+        Operand condition = imm(conditions.compare(relation, left, right).code);
+        return code.make(Base.CSEL, shape, code.inOrZero(left), code.inOrZero(right), condition);
+    }
+
     private @Nullable Use withConstant(BinaryOp op, Shape shape, Value left, long bits) {
-        if (left.op() instanceof VScale<Value> && (op == BinaryOp.MUL || op == BinaryOp.SHL)) {
-            return vscaleTimes(op == BinaryOp.MUL ? bits : 1L << bits);
-        }
         return switch (op) {
             case ADD -> addConstant(shape, code.in(left), bits);
             case SUB -> addConstant(shape, code.in(left), -bits);
@@ -162,7 +189,7 @@ final class Scalars {
     private Use combine(BinaryOp op, Shape shape, Value left, Value right) {
         Use first = code.inOrZero(left);
         Binary<Value> product = code.foldable(right, BinaryOp.MUL);
-        if (product != null && !op.isBitwise() && !(product.left().op() instanceof VScale<Value>)) {
+        if (product != null && !op.isBitwise() && vscaleFactor(right) == 0) {
             return op == BinaryOp.ADD
                     ? multiplyAdd(shape, product.left(), product.right(), first)
                     : code.make(
@@ -186,7 +213,7 @@ final class Scalars {
                 && op.isShift()
                 && count.constant().orElse(-1) >= 0
                 && count.constant().orElseThrow() < value.type().laneBits()
-                && !(operand.op() instanceof VScale<Value>)
+                && vscaleFactor(value) == 0
                 && code.selection.isFoldable(value)) {
             Shift kind =
                     op == BinaryOp.SHL ? Shift.LSL : op == BinaryOp.LSHR ? Shift.LSR : Shift.ASR;

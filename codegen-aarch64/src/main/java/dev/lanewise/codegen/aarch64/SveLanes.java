@@ -5,7 +5,10 @@ import static dev.lanewise.codegen.aarch64.Registers.ZERO;
 import static java.util.Objects.requireNonNull;
 
 import dev.lanewise.codegen.machine.Operand.Use;
+import dev.lanewise.core.ir.BinaryOp;
+import dev.lanewise.core.ir.Flags;
 import dev.lanewise.core.ir.Op.ActiveLanes;
+import dev.lanewise.core.ir.Op.Binary;
 import dev.lanewise.core.ir.Op.Concat;
 import dev.lanewise.core.ir.Op.CrossLane;
 import dev.lanewise.core.ir.Op.ExtractLane;
@@ -45,11 +48,15 @@ final class SveLanes extends LaneSelector {
         boolean isMask = type instanceof Mask;
         return switch (op) {
             case Splat(var scalar, Mask _) ->
-                    lanesBelow(container, conditions.materialize(Base.CSETM, scalar));
+                    code.make(
+                            Sve.WHILELO,
+                            container,
+                            ZERO,
+                            conditions.materialize(Base.CSETM, scalar));
             case Splat(var scalar, _) ->
                     code.make(isFloat ? Sve.MOV_SCALAR : Sve.DUP, element, code.in(scalar));
             case StepVector<Value> _ -> code.invariant(Sve.INDEX, container, imm(0), imm(1));
-            case ActiveLanes(var count, _) -> lanesBelow(container, code.in(count));
+            case ActiveLanes(var count, _) -> activeLanes(type, count);
             case ExtractLane(var vector, int lane) -> extractLane(vector, lane);
             case InsertLane(var vector, var scalar, _) ->
                     code.make(
@@ -112,8 +119,25 @@ final class SveLanes extends LaneSelector {
         return grouped.zipThree(type, fields, part);
     }
 
-    private Use lanesBelow(Shape container, Use count) {
-        return code.make(Sve.WHILELO, container, ZERO, count);
+    /** The instruction clamps its count at both ends, and subtracts without overflow. */
+    private Use activeLanes(Type type, Value count) {
+        Shape container = Layout.container(type);
+        return switch (count.op()) {
+            case Binary(var op, var left, var right, _) when isClamp(op, right, type) ->
+                    activeLanes(type, left);
+            case Binary(var op, var left, var right, _) when isClamp(op, left, type) ->
+                    activeLanes(type, right);
+            case Binary(var op, var limit, var start, var flags)
+                    when op == BinaryOp.SUB && flags.has(Flags.Flag.NSW) ->
+                    code.make(Sve.WHILELT, container, code.inOrZero(start), code.in(limit));
+            default -> code.make(Sve.WHILELT, container, ZERO, code.in(count));
+        };
+    }
+
+    private static boolean isClamp(BinaryOp op, Value bound, Type mask) {
+        return op == BinaryOp.SMAX
+                ? bound.is(0)
+                : op == BinaryOp.SMIN && Scalars.vscaleFactor(bound) >= Layout.lanes(mask);
     }
 
     private Use extractLane(Value vector, int lane) {

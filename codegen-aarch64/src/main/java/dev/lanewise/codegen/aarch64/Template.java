@@ -50,6 +50,7 @@ final class Template {
     private final List<Mention> mentions = new ArrayList<>();
     private final String suffix;
     private final String tail;
+    private final boolean hasAddress;
 
     Template(String text) {
         suffix = text.startsWith("%") ? text.substring(0, 2) : "";
@@ -63,10 +64,15 @@ final class Template {
             end = matcher.end();
         }
         tail = operands.substring(end);
+        hasAddress = operands.contains("[");
     }
 
     List<Field> fields() {
         return fields;
+    }
+
+    boolean hasAddress() {
+        return hasAddress;
     }
 
     /** The bits that the operands set, given each field's register number or value. */

@@ -115,7 +115,15 @@ class SelectionTest {
         Value y = ir.emit(new Load<>(floats, b, active));
         Value less = ir.and(active, ir.compare(Relation.FOLT, x, y));
         ir.emit(new Store<>(out, ir.select(less, ir.binary(BinaryOp.FADD, x, y), x), active));
-        assertSelects("armv8.2-a+sve", "whilelo ld1w ld1w fcmgt fadd st1w");
+        assertSelects("armv8.2-a+sve", "whilelt ld1w ld1w fcmgt fadd st1w");
+    }
+
+    @Test
+    void sveMaskOfTwoRegistersNeedsNoClamps() {
+        Vector ints = scalable(I32, 8);
+        Value active = ir.emit(new ActiveLanes<>(n, (Mask) ints.condition()));
+        ir.emit(new Store<>(out, ir.constant(ints, 7), active));
+        assertSelects("armv9-a", "cntw whilelt dup st1w whilelt st1w");
     }
 
     @Test

@@ -2,6 +2,7 @@ package dev.lanewise.codegen.legalize;
 
 import dev.lanewise.core.ir.BinaryOp;
 import dev.lanewise.core.ir.Emitter;
+import dev.lanewise.core.ir.Flags;
 import dev.lanewise.core.ir.Lanes;
 import dev.lanewise.core.ir.Op;
 import dev.lanewise.core.ir.Relation;
@@ -91,7 +92,11 @@ final class CrossLaneSplitter {
         return each(
                 type,
                 i -> {
-                    Value left = out.sub(count, lanesBefore(i, part.lanes()));
+                    Value before = lanesBefore(i, part.lanes());
+                    Value left =
+                            out.emit(
+                                    new Op.Binary<>(
+                                            BinaryOp.SUB, count, before, Flags.of(Flags.Flag.NSW)));
                     left = i == 0 ? left : out.binary(BinaryOp.SMAX, left, 0);
                     Value all = out.laneCount(part.lanes());
                     left = i == last ? left : out.binary(BinaryOp.SMIN, left, all);

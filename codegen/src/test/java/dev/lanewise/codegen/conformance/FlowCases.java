@@ -32,14 +32,15 @@ final class FlowCases {
             cases.add(new Case("rotating phis " + type, b -> rotatingPhis(b, type)));
         }
         // A scalable spill may take 256 bytes of the frame.
-        int vectors = widths.scalable() ? 30 : 36;
+        int vectors = widths.scalable() ? 12 : 36;
+        cases.add(new Case("more vectors than registers", this::moreVectorsThanRegisters));
         for (int seed = 0; seed < RANDOM_PROGRAMS; seed++) {
             int share = 1 + seed % 4;
             List<Type> types = new ArrayList<>(Collections.nCopies(9 * share, Scalar.I64));
             Vector vector = widths.registers(Scalar.I32, 1);
             types.addAll(Collections.nCopies(vectors * share / 4, vector));
             types.addAll(
-                    Collections.nCopies(widths.scalable() ? 2 * share : share, vector.condition()));
+                    Collections.nCopies(widths.scalable() ? 4 * share : share, vector.condition()));
             cases.add(new Case("random program " + seed, b -> new RandomProgram(b, types).write()));
         }
         if (!widths.scalable()) {
@@ -94,6 +95,12 @@ final class FlowCases {
         b.ir.moveTo(exit);
         phis.forEach(b::output);
         b.output(left);
+    }
+
+    /** The first store keeps all the loads before it, so every vector is live at once. */
+    private void moreVectorsThanRegisters(Body b) {
+        Vector type = widths.registers(Scalar.I32, 1);
+        Stream.generate(() -> b.input(type)).limit(40).toList().reversed().forEach(b::output);
     }
 
     private static void parameters(Body b) {
