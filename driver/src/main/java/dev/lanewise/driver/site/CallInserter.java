@@ -50,9 +50,6 @@ final class CallInserter {
     private static final int GOTO_BYTES = 3;
     private static final int MAX_SWITCH_PADDING = 3;
 
-    /** Writing back takes two {@code long}s and a shift count. */
-    private static final int WRITE_BACK_STACK = 5;
-
     private final MethodNode method;
     private final boolean force;
     private final int originalSize;
@@ -102,11 +99,8 @@ final class CallInserter {
                             + " bytes; move the loop to a method of its own");
         }
         size = grown;
+        method.maxStack = Math.max(method.maxStack, stackAt(loop) + signature.stackSlots());
         splice(loop, call, bridged);
-        method.maxStack =
-                Math.max(
-                        method.maxStack,
-                        originalStack + Math.max(signature.inputSlots(), WRITE_BACK_STACK));
         if (!locals.isStatePacked()) {
             method.maxLocals = scratchSlot + 1;
         }
@@ -119,6 +113,12 @@ final class CallInserter {
             return INLINING_LIMIT;
         }
         return originalSize <= COMPILATION_LIMIT ? COMPILATION_LIMIT : JUMP_LIMIT;
+    }
+
+    /** A tight bound matters, since C1 inlines no method with a deep stack. */
+    private int stackAt(BytecodeLoop loop) {
+        AbstractInsnNode node = loop.header().getPrevious();
+        return node instanceof FrameNode frame && frame.stack.isEmpty() ? 0 : originalStack;
     }
 
     /** The code ends with the label at which the loop repeats. */

@@ -62,8 +62,10 @@ record Signature(LoopInterface locals) {
         return descriptor.append(')').append(result().getDescriptor()).toString();
     }
 
-    int inputSlots() {
-        return (Type.getArgumentsAndReturnSizes(descriptor()) >> 2) - 1;
+    /** The stack that a caller needs: the inputs, or two {@code long}s and a shift count. */
+    int stackSlots() {
+        int inputs = (Type.getArgumentsAndReturnSizes(descriptor()) >> 2) - 1;
+        return Math.max(inputs, locals.state().size() > 1 ? 5 : 2);
     }
 
     void pushInputs(MethodVisitor code) {

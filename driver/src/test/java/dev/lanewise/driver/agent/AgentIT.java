@@ -207,7 +207,7 @@ class AgentIT {
         app.assertRanNatively("dive");
     }
 
-    /** Once C2 has compiled the endless loop, a collection would wait for ever without a poll. */
+    /** C2 drops the poll of a counted loop with a call in it, so collections rely on the site's. */
     @ParameterizedTest
     @ValueSource(strings = {"G1", "Z", "Shenandoah", "Parallel", "Serial"})
     void everyCollectorReachesItsSafepoints(String collector) throws IOException {
@@ -216,7 +216,7 @@ class AgentIT {
                         folder,
                         """
                         Thread.ofPlatform().daemon().start(Spinner::spin);
-                        for (int i = 1; i <= 5; i++) {
+                        for (int i = 1; i <= 2; i++) {
                             while (Spinner.rounds < 200_000L * i) Thread.sleep(1);
                             System.gc();
                         }
@@ -227,11 +227,13 @@ class AgentIT {
                             static volatile long rounds;
                             static void spin() {
                                 int[] a = new int[1024];
-                                while (true) { Loops.add(a, a); rounds++; }
+                                for (long r = 0; r < 1L << 60; r++) { Loops.add(a, a); rounds++; }
                             }
                         }
                         """);
-        Command java = Command.java("-Xbatch", "-XX:+Use" + collector + "GC");
+        String awaitJit = "-XX:CompileCommand=BackgroundCompilation,app.*::*,false";
+        Command java =
+                Command.java("-XX:CompileCommand=quiet", awaitJit, "-XX:+Use" + collector + "GC");
         assertEquals(RESULT, app.run(java, FORCED).successfulOut());
         app.assertRanNatively("add");
     }
