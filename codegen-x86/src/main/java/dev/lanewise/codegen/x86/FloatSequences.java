@@ -87,8 +87,9 @@ record FloatSequences(Builder out, Comparisons comparisons) {
         Register backward = out.binary(opcode, bits, b, a);
         if (out.isa.hasAvx512()) {
             Register sign = constant(type, type.element().signedMin());
+            // The later of the two can take over the register of an accumulator.
             return out.overwrite(
-                    VPTERNLOGD, bits, forward, use(backward), use(sign), imm(AND_WHERE_ELSE_OR));
+                    VPTERNLOGD, bits, backward, use(forward), use(sign), imm(AND_WHERE_ELSE_OR));
         }
         Register unordered = comparisons.floats(Relation.FUNO, type, a, b);
         return out.or(bits, out.and(bits, forward, backward), unordered);
