@@ -16,7 +16,8 @@ public interface Backend {
 
     /**
      * Compiles a function with scalar parameters and result, and reducible control flow, for the C
-     * calling convention. It is refused if its frame could exceed 4 KB.
+     * calling convention. It is refused if its frame could exceed 4 KB, or if it has an operation
+     * that the target does not {@linkplain TargetTransformInfo#supports support}.
      *
      * @param verify whether to check the legalized IR and the register allocation
      */

@@ -54,6 +54,7 @@ record Pipeline<R extends Row>(Target<R> target) implements Backend, TargetTrans
         return Outcome.of(new MachineCode(listing, target.assembler()));
     }
 
+    /** The target must {@linkplain #supports support} every operation of the function. */
     @Override
     public Estimate estimate(Function function) {
         Function legal = Legalizer.run(function, target.legality(), target::supports).orElseThrow();

@@ -1,5 +1,6 @@
 package dev.lanewise.codegen.legalize;
 
+import dev.lanewise.codegen.machine.Storage;
 import dev.lanewise.core.ir.BinaryOp;
 import dev.lanewise.core.ir.CastOp;
 import dev.lanewise.core.ir.Emitter;
@@ -16,8 +17,6 @@ import org.jspecify.annotations.Nullable;
 
 /** Reductions, shuffles and mask operations from simpler ones. Null means lane by lane. */
 record LaneExpansions(Expander out) {
-    private static final int LARGEST_VSCALE = 16;
-
     /** The integers of a type's lane width and count. */
     static Vector numbersFor(Wide type) {
         return new Vector(Scalar.integer(type.laneBits()), type.lanes());
@@ -25,7 +24,8 @@ record LaneExpansions(Expander out) {
 
     /** Whether a signed lane can hold the number of lanes. */
     static boolean countsLanes(Wide type) {
-        return type.lanes().count(LARGEST_VSCALE) <= Scalar.integer(type.laneBits()).signedMax();
+        return type.lanes().count(Storage.LARGEST_VSCALE)
+                <= Scalar.integer(type.laneBits()).signedMax();
     }
 
     /** The bits of floats, or all ones in the lanes that a mask has set. */
@@ -111,7 +111,7 @@ record LaneExpansions(Expander out) {
     private Value reduceByUnzipping(BinaryOp op, Value vector) {
         Value identity = out.constant(vector.type(), op.identity(vector.type().element()));
         Value partial = vector;
-        for (int left = lanes(vector).count(LARGEST_VSCALE); left > 1; left /= 2) {
+        for (int left = lanes(vector).count(Storage.LARGEST_VSCALE); left > 1; left /= 2) {
             List<Value> padded = List.of(partial, identity);
             Value even = out.emit(new Op.Unzip<>(padded, 0));
             partial = out.binary(op, even, out.emit(new Op.Unzip<>(padded, 1)));

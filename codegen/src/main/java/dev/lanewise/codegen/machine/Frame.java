@@ -11,10 +11,8 @@ import java.util.List;
  * @param scalableBytes the size of the area of scalable slots when {@code vscale} is 1, likewise
  */
 public record Frame(List<Physical> saved, int fixedBytes, int scalableBytes) {
-    private static final int LARGEST_VSCALE = 16;
-
     /** The most that the slots and the saved registers take on any machine. */
     public int largestSize() {
-        return saved.size() * Long.BYTES + fixedBytes + scalableBytes * LARGEST_VSCALE;
+        return saved.size() * Long.BYTES + fixedBytes + scalableBytes * Storage.LARGEST_VSCALE;
     }
 }

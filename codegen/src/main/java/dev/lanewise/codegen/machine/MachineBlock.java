@@ -101,6 +101,16 @@ public final class MachineBlock<R extends Row> {
     }
 
     @Override
+    public boolean equals(@Nullable Object other) {
+        return this == other;
+    }
+
+    @Override
+    public int hashCode() {
+        return id;
+    }
+
+    @Override
     public String toString() {
         return "block " + id;
     }

@@ -8,6 +8,8 @@ import dev.lanewise.core.target.RegisterClass;
  * @param bytes a power of two, times {@code vscale} if scalable
  */
 public record Storage(RegisterClass registerClass, int bytes, boolean scalable) {
+    public static final int LARGEST_VSCALE = 16;
+
     /** The storage that can stand in for both this and another of its class. */
     public Storage covering(Storage other) {
         if (scalable != other.scalable) {

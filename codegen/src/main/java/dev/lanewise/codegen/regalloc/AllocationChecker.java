@@ -24,7 +24,6 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashMap;
 import java.util.HashSet;
-import java.util.IdentityHashMap;
 import java.util.Iterator;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -47,7 +46,7 @@ public final class AllocationChecker<R extends Row> {
     private final Allocation<R> allocation;
     private final RegisterFile registers;
     private final Set<Instruction<R>> constants;
-    private final Map<MachineBlock<R>, Map<Location, Content>> atEntry = new IdentityHashMap<>();
+    private final Map<MachineBlock<R>, Map<Location, Content>> atEntry = new HashMap<>();
     private Map<Location, Content> state = new HashMap<>();
     private MachineBlock<R> block;
 

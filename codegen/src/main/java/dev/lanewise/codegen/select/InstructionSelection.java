@@ -10,6 +10,7 @@ import dev.lanewise.codegen.machine.Operand.Def;
 import dev.lanewise.codegen.machine.Operand.InRegister;
 import dev.lanewise.codegen.machine.Operand.StackSlot;
 import dev.lanewise.codegen.machine.Register;
+import dev.lanewise.codegen.machine.Register.Physical;
 import dev.lanewise.codegen.machine.Register.Virtual;
 import dev.lanewise.codegen.machine.Row;
 import dev.lanewise.codegen.target.Address;
@@ -30,7 +31,6 @@ import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
 import java.util.HashMap;
-import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Predicate;
@@ -71,7 +71,7 @@ public final class InstructionSelection<R extends Row> implements Selection<R> {
     private final boolean[] folded;
     private final Map<Placement, Made<R>> made = new HashMap<>();
     private final Map<Virtual, Instruction<R>> constants = new HashMap<>();
-    private final Map<MachineBlock<R>, List<Instruction<R>>> hoisted = new IdentityHashMap<>();
+    private final Map<MachineBlock<R>, List<Instruction<R>>> hoisted = new HashMap<>();
     private int scratchBytes;
 
     private Block block;
@@ -273,13 +273,12 @@ public final class InstructionSelection<R extends Row> implements Selection<R> {
     }
 
     private boolean isRepeatable(Instruction<R> instruction) {
-        int virtuals = 0;
-        for (InRegister operand : instruction.registers()) {
-            if (operand.register() instanceof Virtual) {
-                virtuals += operand instanceof Def && Long.bitCount(operand.allowed()) > 1 ? 1 : 2;
-            }
-        }
-        return virtuals == 1 && !instruction.row().writesFlags();
+        List<InRegister> virtuals = instruction.registers();
+        virtuals.removeIf(operand -> operand.register() instanceof Physical);
+        return virtuals.size() == 1
+                && virtuals.getFirst() instanceof Def result
+                && Long.bitCount(result.allowed()) > 1
+                && !instruction.row().writesFlags();
     }
 
     @Override

@@ -27,7 +27,7 @@ public record RegisterFile(
         return Arrays.stream(numbers).mapToObj(n -> new Physical(registerClass, n)).toList();
     }
 
-    /** Where the caller puts parameters of the given classes. */
+    /** Where the caller puts each of the parameters. */
     public List<Location> locate(List<Virtual> parameters) {
         List<Physical> free = new ArrayList<>(arguments);
         List<Location> locations = new ArrayList<>();

@@ -78,7 +78,8 @@ public final class Trial {
     }
 
     private byte[] withOneNaN(byte[] bytes) {
-        ByteBuffer buffer = view(bytes.clone());
+        byte[] copy = bytes.clone();
+        ByteBuffer buffer = view(copy);
         for (int round = ARGUMENT_BYTES; round < bytes.length; round += roundBytes) {
             for (Reals slot : reals) {
                 for (int lane = 0; lane < slot.count(); lane++) {
@@ -91,7 +92,7 @@ public final class Trial {
                 }
             }
         }
-        return buffer.array();
+        return copy;
     }
 
     private static ByteBuffer view(byte[] bytes) {
