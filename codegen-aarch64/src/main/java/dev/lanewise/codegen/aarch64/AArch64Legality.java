@@ -9,12 +9,17 @@ import dev.lanewise.core.ir.Op.ActiveLanes;
 import dev.lanewise.core.ir.Op.Binary;
 import dev.lanewise.core.ir.Op.Cast;
 import dev.lanewise.core.ir.Op.Compare;
+import dev.lanewise.core.ir.Op.CompressStore;
+import dev.lanewise.core.ir.Op.CountLanes;
 import dev.lanewise.core.ir.Op.DotProduct;
 import dev.lanewise.core.ir.Op.Effect;
+import dev.lanewise.core.ir.Op.ExpandLoad;
 import dev.lanewise.core.ir.Op.Gather;
 import dev.lanewise.core.ir.Op.Load;
+import dev.lanewise.core.ir.Op.Lookup;
 import dev.lanewise.core.ir.Op.OrderedSum;
 import dev.lanewise.core.ir.Op.Reduce;
+import dev.lanewise.core.ir.Op.Scan;
 import dev.lanewise.core.ir.Op.Scatter;
 import dev.lanewise.core.ir.Op.Store;
 import dev.lanewise.core.ir.Op.Unary;
@@ -41,8 +46,13 @@ record AArch64Legality(AArch64Target target) implements Legality {
         return switch (op) {
             case Load(_, _, var mask) -> mask == null || scalable;
             case Store(_, _, var mask) -> mask == null || scalable;
-            case Op.Lookup<V> _, Op.CompressStore<V> _, Op.ExpandLoad<V> _ -> false;
-            case Op.Scan<V> _ -> !scalable;
+            // With more registers of table than a register has lanes, loading each lane is quicker.
+            case Lookup(var table, _) ->
+                    Layout.bits(table.type()) / Registers.VECTOR_BITS
+                            <= Registers.VECTOR_BITS / type.laneBits();
+            case CompressStore<V> _ -> scalable;
+            case ExpandLoad<V> _ -> scalable && target.has(Feature.SVE2);
+            case Scan<V> _ -> !scalable;
             case Gather<V> _, Scatter<V> _ -> scalable;
             case Zip<V> _, Unzip<V> _ ->
                     !scalable || (op.operands().size() != 5 && op.operands().size() != 7);
@@ -59,8 +69,11 @@ record AArch64Legality(AArch64Target target) implements Legality {
     public boolean isLegal(Op<Value> op) {
         Type type = Layout.subject(op);
         return switch (op) {
+            case CompressStore<Value> _, ExpandLoad<Value> _ ->
+                    Sve.COMPACT.takes(Layout.container(type));
             case Effect<Value> _, Zip<Value> _, Unzip<Value> _ -> supports(op);
-            case Op.Scan<Value> _, Op.CountLanes<Value> _ -> false;
+            case Scan<Value> scan -> !Layout.isScalable(type) && NeonLanes.selects(scan);
+            case CountLanes<Value> _ -> Layout.isScalable(type);
             case DotProduct<Value> dot -> DotProducts.selects(dot, target);
             case Compare(var relation, _, _)
                     when relation == Relation.FONE || relation == Relation.FUEQ ->

@@ -5,13 +5,14 @@ import dev.lanewise.codegen.machine.Operand.Use;
 import dev.lanewise.codegen.machine.Register;
 import dev.lanewise.codegen.target.Selector;
 import dev.lanewise.codegen.target.Selector.ConditionalJump;
-import dev.lanewise.core.ir.Op;
 import dev.lanewise.core.ir.Op.AnyLane;
+import dev.lanewise.core.ir.Op.CompressStore;
 import dev.lanewise.core.ir.Op.Constant;
 import dev.lanewise.core.ir.Op.CrossLane;
 import dev.lanewise.core.ir.Op.DotProduct;
 import dev.lanewise.core.ir.Op.Effect;
 import dev.lanewise.core.ir.Op.ElementWise;
+import dev.lanewise.core.ir.Op.ExpandLoad;
 import dev.lanewise.core.ir.Op.Gather;
 import dev.lanewise.core.ir.Op.Leaf;
 import dev.lanewise.core.ir.Op.Load;
@@ -105,7 +106,10 @@ final class AArch64Selector implements Selector<Operation> {
             case Store<Value> _ when group != null -> grouped.store(group);
             case Store<Value> store -> accesses.store(store);
             case Scatter<Value> scatter -> accesses.scatter(scatter);
-            case Op.CompressStore<Value> _, Op.ExpandLoad<Value> _ -> throw Code.notLegal(op);
+            case CompressStore<Value> store -> accesses.compressStore(store);
+            case ExpandLoad<Value> load -> {
+                return accesses.expandLoad(load);
+            }
         }
         return null;
     }

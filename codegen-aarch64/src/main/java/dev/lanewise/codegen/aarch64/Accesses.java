@@ -5,6 +5,8 @@ import static dev.lanewise.codegen.aarch64.Code.imm;
 import dev.lanewise.codegen.machine.Operand;
 import dev.lanewise.codegen.machine.Operand.Use;
 import dev.lanewise.codegen.target.Address;
+import dev.lanewise.core.ir.Op.CompressStore;
+import dev.lanewise.core.ir.Op.ExpandLoad;
 import dev.lanewise.core.ir.Op.Gather;
 import dev.lanewise.core.ir.Op.Load;
 import dev.lanewise.core.ir.Op.Scatter;
@@ -97,6 +99,39 @@ final class Accesses {
         List<Operand> operands = new ArrayList<>(at.address());
         operands.addFirst(isGeneral(type) ? code.inOrZero(store.data()) : code.in(store.data()));
         code.emit(at.opcode(), shapeOf(type), operands);
+    }
+
+    void compressStore(CompressStore<Value> store) {
+        Type type = store.data().type();
+        Shape shape = Layout.container(type);
+        Use packed = code.make(Sve.COMPACT, shape, code.in(store.mask()), code.in(store.data()));
+        Located at = locatePacked(SVE_STORES, type, store.address(), store.mask());
+        List<Operand> operands = new ArrayList<>(at.address());
+        operands.addFirst(packed);
+        code.emit(at.opcode(), shape, operands);
+    }
+
+    /**
+     * Among equal lanes, {@code histcnt} numbers the active ones from 1 and gives the others 0. One
+     * less is the place of each in memory, or an index for which {@code tbl} gives zero.
+     */
+    Use expandLoad(ExpandLoad<Value> load) {
+        Shape shape = Layout.container(load.type());
+        Located at = locatePacked(SVE_LOADS, load.type(), load.address(), load.mask());
+        Use packed = code.make(at.opcode(), shape, at.address().toArray(Operand[]::new));
+        Use ones = code.constant(Layout.filled(shape.bits(), true), 1);
+        Use ranks = code.make(Sve.HISTCNT, shape, code.in(load.mask()), ones, ones);
+        return code.make(Sve.TBL, shape, packed, code.make(Sve.SUB, shape, ranks, ones));
+    }
+
+    /** An access to as many of the first lanes as a mask has set. */
+    private Located locatePacked(List<Modes> modes, Type type, Value pointer, Value mask) {
+        Located at = locate(modes.get(Layout.element(type).size), type, pointer, mask);
+        Use first =
+                code.make(
+                        Sve.WHILELO, Layout.container(type), Registers.ZERO, code.countLanes(mask));
+        at.address().set(0, first);
+        return at;
     }
 
     Use gather(Gather<Value> gather) {

@@ -98,6 +98,11 @@ final class Code {
         return allLanes(Shape.B);
     }
 
+    /** The number of lanes that a scalable mask has set. */
+    Use countLanes(Value mask) {
+        return make(Sve.CNTP, Layout.container(mask.type()), allLanes(), in(mask));
+    }
+
     /** Like {@link #make}, but placed outside loops and shared. */
     Use invariant(Opcode opcode, Shape shape, Operand... inputs) {
         return new Use(selection.invariant(resultType(opcode), row(opcode, shape), inputs));

@@ -11,8 +11,10 @@ import dev.lanewise.core.ir.Op.CrossLane;
 import dev.lanewise.core.ir.Op.ExtractLane;
 import dev.lanewise.core.ir.Op.FirstLane;
 import dev.lanewise.core.ir.Op.InsertLane;
+import dev.lanewise.core.ir.Op.Lookup;
 import dev.lanewise.core.ir.Op.Reduce;
 import dev.lanewise.core.ir.Op.Reverse;
+import dev.lanewise.core.ir.Op.Scan;
 import dev.lanewise.core.ir.Op.Slice;
 import dev.lanewise.core.ir.Op.Splat;
 import dev.lanewise.core.ir.Op.Splice;
@@ -44,6 +46,11 @@ final class NeonLanes extends LaneSelector {
         return row != null && Layout.bits(type) >= 64 && row.takes(Layout.arrangement(type));
     }
 
+    static boolean selects(Scan<Value> scan) {
+        Neon row = Rows.neon(scan.op());
+        return row != null && row.takes(Layout.element(scan.type()).arranged(true));
+    }
+
     @Override
     Use select(CrossLane<Value> op) {
         Type type = Layout.subject(op);
@@ -53,6 +60,14 @@ final class NeonLanes extends LaneSelector {
         return switch (op) {
             case Splat(var scalar, Mask _) ->
                     code.make(Neon.DUP, shape, conditions.materialize(Base.CSETM, scalar));
+            case Splat(var scalar, _)
+                    when scalar.op() instanceof ExtractLane(var vector, int lane)
+                            && !Layout.isScalable(vector.type()) ->
+                    code.make(
+                            Neon.DUP_LANE,
+                            shape,
+                            code.in(vector),
+                            imm(Math.floorMod(lane, Layout.lanes(vector.type()))));
             case Splat(var scalar, _) ->
                     type.element().isFloat()
                             ? code.make(Neon.DUP_LANE, shape, code.in(scalar), imm(0))
@@ -91,6 +106,9 @@ final class NeonLanes extends LaneSelector {
                 Neon row = requireNonNull(Rows.neonReduction(kind));
                 yield extract(type.element(), code.make(row, shape, code.in(vector)), element, 0);
             }
+            case Scan<Value> scan -> scan(scan);
+            case Lookup(var table, var indexes) ->
+                    code.make(Neon.TBL, Shape.B16, code.in(table), byteIndexes(indexes));
             case FirstLane(var mask) -> firstLane(type, code.in(mask));
             default -> throw Code.notLegal(op);
         };
@@ -139,6 +157,40 @@ final class NeonLanes extends LaneSelector {
         }
         Shape bytes = Shape.B.arranged(Layout.isWhole(type));
         return code.make(Neon.EXT, bytes, previous, next, imm((lanes - 1L) * type.laneBits() / 8));
+    }
+
+    /** Each step combines the vector with itself moved up twice as far as in the step before. */
+    private Use scan(Scan<Value> scan) {
+        Type type = scan.type();
+        Shape shape = Layout.element(type).arranged(true);
+        Neon combine = requireNonNull(Rows.neon(scan.op()));
+        Use identity =
+                code.constant(
+                        Layout.filled(type.laneBits(), false), scan.op().identity(type.element()));
+        Use totals = code.in(scan.vector());
+        for (int bits = type.laneBits(); bits < Layout.bits(type); bits *= 2) {
+            Operand start = imm((Registers.VECTOR_BITS - bits) / 8);
+            totals =
+                    code.make(
+                            combine,
+                            shape,
+                            totals,
+                            code.make(Neon.EXT, Shape.B16, identity, totals, start));
+        }
+        return totals;
+    }
+
+    /** Turns the index of each lane into those of its bytes. */
+    private Use byteIndexes(Value indexes) {
+        Shape element = Layout.element(indexes.type());
+        if (element == Shape.B) {
+            return code.in(indexes);
+        }
+        int bytes = element.bits() / 8;
+        Use first =
+                code.make(Neon.SHL, element.arranged(true), code.in(indexes), imm(element.size));
+        Use spread = code.make(Neon.TBL, Shape.B16, first, table(Shape.B, at -> at - at % bytes));
+        return code.make(Neon.ORR, Shape.B16, spread, table(Shape.B, at -> at % bytes));
     }
 
     /** Narrowing leaves four bits for each byte of the mask, which fit a general register. */

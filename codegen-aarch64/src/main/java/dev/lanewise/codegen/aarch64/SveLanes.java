@@ -10,10 +10,12 @@ import dev.lanewise.core.ir.Flags;
 import dev.lanewise.core.ir.Op.ActiveLanes;
 import dev.lanewise.core.ir.Op.Binary;
 import dev.lanewise.core.ir.Op.Concat;
+import dev.lanewise.core.ir.Op.CountLanes;
 import dev.lanewise.core.ir.Op.CrossLane;
 import dev.lanewise.core.ir.Op.ExtractLane;
 import dev.lanewise.core.ir.Op.FirstLane;
 import dev.lanewise.core.ir.Op.InsertLane;
+import dev.lanewise.core.ir.Op.Lookup;
 import dev.lanewise.core.ir.Op.OrderedSum;
 import dev.lanewise.core.ir.Op.Reduce;
 import dev.lanewise.core.ir.Op.Reverse;
@@ -53,6 +55,11 @@ final class SveLanes extends LaneSelector {
                             container,
                             ZERO,
                             conditions.materialize(Base.CSETM, scalar));
+            case Splat(var scalar, _)
+                    when scalar.op() instanceof ExtractLane(var vector, int lane)
+                            && lane == -1
+                            && Layout.isScalable(vector.type()) ->
+                    code.make(Sve.MOV_SCALAR, element, last(vector));
             case Splat(var scalar, _) ->
                     code.make(isFloat ? Sve.MOV_SCALAR : Sve.DUP, element, code.in(scalar));
             case StepVector<Value> _ -> code.invariant(Sve.INDEX, container, imm(0), imm(1));
@@ -74,10 +81,13 @@ final class SveLanes extends LaneSelector {
                             code.in(high));
             case Reverse(var vector) ->
                     code.make(isMask ? Sve.REV_PREDICATE : Sve.REV, container, code.in(vector));
-            case Splice(var previous, var next) -> {
-                Use last = code.make(Sve.LASTB, container, code.allLanes(), code.in(previous));
-                yield code.make(Sve.INSR, container, code.in(next), last);
-            }
+            case Splice(var previous, var next) ->
+                    code.make(Sve.INSR, container, code.in(next), last(previous));
+            // The table is the low 128 bits of its register, which are all that an index in range
+            // reads.
+            case Lookup(var table, var indexes) ->
+                    code.make(Sve.TBL, element, code.in(table), code.in(indexes));
+            case CountLanes(var mask) -> code.countLanes(mask);
             case Reduce(var kind, var vector) -> {
                 Sve row = requireNonNull(Rows.sveReduction(kind));
                 Use result = code.make(row, element, code.allLanes(container), code.in(vector));
@@ -138,6 +148,12 @@ final class SveLanes extends LaneSelector {
         return op == BinaryOp.SMAX
                 ? bound.is(0)
                 : op == BinaryOp.SMIN && Scalars.vscaleFactor(bound) >= Layout.lanes(mask);
+    }
+
+    /** The last container, in the low bits of a vector register. */
+    private Use last(Value vector) {
+        return code.make(
+                Sve.LASTB, Layout.container(vector.type()), code.allLanes(), code.in(vector));
     }
 
     private Use extractLane(Value vector, int lane) {

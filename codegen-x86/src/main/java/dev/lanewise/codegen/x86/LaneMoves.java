@@ -12,6 +12,7 @@ import static dev.lanewise.codegen.x86.Opcode.*;
 import dev.lanewise.codegen.machine.Operand;
 import dev.lanewise.codegen.machine.Operand.PoolConstant;
 import dev.lanewise.codegen.machine.Register;
+import dev.lanewise.core.ir.Op.ExtractLane;
 import dev.lanewise.core.ir.Type;
 import dev.lanewise.core.ir.Type.Scalar;
 import dev.lanewise.core.ir.Type.Wide;
@@ -39,6 +40,19 @@ record LaneMoves(Builder out) {
 
     Register splat(Value scalar, Type type) {
         int lane = type.laneBits();
+        if (scalar.op() instanceof ExtractLane(var vector, int index)) {
+            int from = Math.floorMod(index, lanesOf(vector.type()));
+            int bits = Math.max(bitsOf(type), bitsOf(vector.type()));
+            return from == 0
+                    ? broadcast(lane, bitsOf(type), out.register(vector))
+                    : Shuffle.ofLanes(
+                                    List.of(out.register(vector)),
+                                    bits,
+                                    lane,
+                                    lanesOf(type),
+                                    _ -> from)
+                            .emit(out);
+        }
         return out.isa.hasAvx2() && out.isPlainLoad(scalar)
                 ? out.unary(broadcastOf(lane), bitsOf(type), out.foldLoad(scalar))
                 : broadcast(lane, bitsOf(type), out.register(scalar));

@@ -157,6 +157,28 @@ record Masks(Builder out, Comparisons comparisons) {
         return perLane == 1 ? position : out.update(SHR, Integer.SIZE, position, imm(1));
     }
 
+    Register count(Value mask) {
+        Register count = out.general(POPCNT, Long.SIZE, use(exactBits(mask)));
+        return bitsPerLane(mask.type()) == 1 ? count : out.update(SHR, Integer.SIZE, count, imm(1));
+    }
+
+    /** As {@link #toInteger}, with zeros beyond the last lane. */
+    Register exactBits(Value mask) {
+        Type type = mask.type();
+        int lanes = lanesOf(type);
+        if (out.isa.hasAvx512() && lanes >= Byte.SIZE) {
+            return out.general(
+                    byWidth(lanes, KMOVB, KMOVW, KMOVD, KMOVQ),
+                    Math.max(Integer.SIZE, lanes),
+                    out.operand(mask));
+        }
+        Register bits = toInteger(mask);
+        return !out.isa.hasAvx512() && Builder.fillsRegister(type)
+                ? bits
+                : out.update(
+                        AND, Integer.SIZE, bits, imm(Builder.lowBits(lanes * bitsPerLane(type))));
+    }
+
     Register extract(Value mask, int lane) {
         int position = lane * bitsPerLane(mask.type());
         Register bits = toInteger(mask);

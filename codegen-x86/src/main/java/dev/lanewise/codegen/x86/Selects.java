@@ -29,6 +29,10 @@ record Selects(Builder out, Comparisons comparisons, Masks masks) {
     private record Update(BinaryOp op, Value old, Value amount, Value mask, boolean whereSet) {}
 
     Register select(Select<Value> op) {
+        Register found = new TableLookups(out).ofTwoTables(op);
+        if (found != null) {
+            return found;
+        }
         Type type = op.type();
         SingleInstruction extreme = SingleInstruction.match(op, out.isa);
         if (extreme != null) {

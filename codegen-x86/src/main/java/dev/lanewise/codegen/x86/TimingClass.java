@@ -61,6 +61,7 @@ enum TimingClass {
     MOVE_HALF,
     PERMUTE_TWO,
     PERMUTE_NARROW,
+    COMPRESS,
     TRUNCATE,
     BLEND_VARIABLE,
     MASK_COMPARE,

@@ -16,14 +16,18 @@ import dev.lanewise.core.ir.Op.ActiveLanes;
 import dev.lanewise.core.ir.Op.Binary;
 import dev.lanewise.core.ir.Op.Cast;
 import dev.lanewise.core.ir.Op.Compare;
+import dev.lanewise.core.ir.Op.CompressStore;
 import dev.lanewise.core.ir.Op.Concat;
 import dev.lanewise.core.ir.Op.DotProduct;
+import dev.lanewise.core.ir.Op.ExpandLoad;
 import dev.lanewise.core.ir.Op.Fma;
 import dev.lanewise.core.ir.Op.Gather;
 import dev.lanewise.core.ir.Op.InsertLane;
 import dev.lanewise.core.ir.Op.Load;
+import dev.lanewise.core.ir.Op.Lookup;
 import dev.lanewise.core.ir.Op.OrderedSum;
 import dev.lanewise.core.ir.Op.Reduce;
+import dev.lanewise.core.ir.Op.Scan;
 import dev.lanewise.core.ir.Op.Scatter;
 import dev.lanewise.core.ir.Op.Slice;
 import dev.lanewise.core.ir.Op.Store;
@@ -55,10 +59,27 @@ record X86Legality(InstructionSet isa) implements Legality {
             case ActiveLanes<Value> _ -> isa.hasAvx512();
             case Unzip(var sources, _) -> shufflesAtOnce(sources.size());
             case Zip(var fields, _) -> shufflesAtOnce(fields.size());
+            case Scan<Value> scan -> Scans.takes(scan, isa);
+            case Lookup<Value> lookup -> TableLookups.takes(lookup, isa);
+            case CompressStore(_, var data, _) -> PackedAccesses.takes(data.type(), isa);
+            case ExpandLoad(var type, _, _) -> PackedAccesses.takes(type, isa);
             case DotProduct<Value> dot -> DotProducts.takes(dot);
-            case Reduce<Value> _, OrderedSum<Value> _, Op.Scan<Value> _, Op.CountLanes<Value> _ ->
-                    false;
+            case Reduce<Value> _, OrderedSum<Value> _ -> false;
             default -> supports(op);
+        };
+    }
+
+    @Override
+    public int tableBits(int laneBits) {
+        return TableLookups.tableBits(laneBits, isa);
+    }
+
+    @Override
+    public @Nullable Value expand(Op<Value> op, Emitter<Value> out) {
+        return switch (op) {
+            case InsertLane(var vector, var scalar, int lane) -> insert(vector, scalar, lane, out);
+            case Lookup<Value> lookup -> TableLookups.repeatTable(lookup, isa, out);
+            default -> null;
         };
     }
 
@@ -66,11 +87,7 @@ record X86Legality(InstructionSet isa) implements Legality {
      * A lane goes into its half of a wide vector, so that a run of insertions joins the halves
      * once.
      */
-    @Override
-    public @Nullable Value expand(Op<Value> op, Emitter<Value> out) {
-        if (!(op instanceof InsertLane(var vector, var scalar, int lane))) {
-            return null;
-        }
+    private static Value insert(Value vector, Value scalar, int lane, Emitter<Value> out) {
         Lanes half = Lanes.fixed(lanesOf(vector.type()) / 2);
         Value low = out.emit(new Slice<>(vector, 0, half));
         Value high = out.emit(new Slice<>(vector, 1, half));
@@ -83,7 +100,9 @@ record X86Legality(InstructionSet isa) implements Legality {
     /** Whether an operation can be compiled at all, be it after expansion. */
     <V extends Node<V>> boolean supports(Op<V> op) {
         return switch (op) {
-            case Op.Lookup<V> _, Op.CompressStore<V> _, Op.ExpandLoad<V> _ -> false;
+            case Lookup<V> lookup -> TableLookups.pays(lookup, isa);
+            case CompressStore(_, var data, _) -> MemoryAccesses.canMask(data.type(), isa);
+            case ExpandLoad(var type, _, _) -> MemoryAccesses.canMask(type, isa);
             case Fma<V> _ -> isa.has(VFMADD231PS, XMM);
             case Load(var type, _, var mask) -> mask == null || MemoryAccesses.canMask(type, isa);
             case Store(_, var data, var mask) ->

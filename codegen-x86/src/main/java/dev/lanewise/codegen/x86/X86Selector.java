@@ -14,21 +14,26 @@ import dev.lanewise.core.ir.Op.AnyLane;
 import dev.lanewise.core.ir.Op.Binary;
 import dev.lanewise.core.ir.Op.Cast;
 import dev.lanewise.core.ir.Op.Compare;
+import dev.lanewise.core.ir.Op.CompressStore;
 import dev.lanewise.core.ir.Op.Concat;
 import dev.lanewise.core.ir.Op.Constant;
+import dev.lanewise.core.ir.Op.CountLanes;
 import dev.lanewise.core.ir.Op.DotProduct;
+import dev.lanewise.core.ir.Op.ExpandLoad;
 import dev.lanewise.core.ir.Op.ExtractLane;
 import dev.lanewise.core.ir.Op.FirstLane;
 import dev.lanewise.core.ir.Op.Fma;
 import dev.lanewise.core.ir.Op.Gather;
 import dev.lanewise.core.ir.Op.InsertLane;
 import dev.lanewise.core.ir.Op.Load;
+import dev.lanewise.core.ir.Op.Lookup;
 import dev.lanewise.core.ir.Op.Offset;
 import dev.lanewise.core.ir.Op.OrderedSum;
 import dev.lanewise.core.ir.Op.Parameter;
 import dev.lanewise.core.ir.Op.Phi;
 import dev.lanewise.core.ir.Op.Reduce;
 import dev.lanewise.core.ir.Op.Reverse;
+import dev.lanewise.core.ir.Op.Scan;
 import dev.lanewise.core.ir.Op.Scatter;
 import dev.lanewise.core.ir.Op.Select;
 import dev.lanewise.core.ir.Op.Slice;
@@ -121,11 +126,13 @@ final class X86Selector implements Selector<Variant> {
                 memory.scatter(base, indexes, data, mask);
                 yield null;
             }
-            case Parameter<Value> _,
-                    Phi<Value> _,
-                    Op.CompressStore<Value> _,
-                    Op.ExpandLoad<Value> _ ->
-                    throw illegal(value);
+            case ExpandLoad(_, var address, var mask) ->
+                    new PackedAccesses(out, masks).expandLoad(type, address, mask);
+            case CompressStore(var address, var data, var mask) -> {
+                new PackedAccesses(out, masks).compressStore(address, data, mask);
+                yield null;
+            }
+            case Parameter<Value> _, Phi<Value> _ -> throw illegal(value);
         };
     }
 
@@ -206,13 +213,11 @@ final class X86Selector implements Selector<Variant> {
             case DotProduct<Value> dot -> new DotProducts(out, integers).select(dot);
             case AnyLane<Value> _ -> flags.materialize(value);
             case FirstLane(var mask) -> masks.firstLane(mask);
+            case CountLanes(var mask) -> masks.count(mask);
+            case Scan<Value> scan -> new Scans(out).select(scan);
+            case Lookup<Value> lookup -> new TableLookups(out).select(lookup);
             case VScale<Value> _ -> out.integer(1);
-            case Reduce<Value> _,
-                    OrderedSum<Value> _,
-                    Op.Scan<Value> _,
-                    Op.CountLanes<Value> _,
-                    Op.Lookup<Value> _ ->
-                    throw illegal(value);
+            case Reduce<Value> _, OrderedSum<Value> _ -> throw illegal(value);
         };
     }
 

@@ -70,7 +70,10 @@ final class CrossLaneSplitter {
             case Op.FirstLane(var mask) -> only(firstLane(of(mask)));
             case Op.CountLanes(var mask) -> only(countLanes(of(mask)));
             case Op.Scan(var kind, var vector) -> scan(kind, of(vector));
-            case Op.Lookup<Value> _ -> throw new IllegalStateException("no target has " + op);
+            case Op.Lookup(var table, var indexes) ->
+                    each(
+                            (Wide) indexes.type(),
+                            i -> new Lookups(shapes, out).lookup(of(table), of(indexes).get(i)));
         };
     }
 
@@ -183,7 +186,13 @@ final class CrossLaneSplitter {
         return first;
     }
 
+    /** Where counting is a sum over lanes, the parts are added first. */
     private Value countLanes(Parts mask) {
+        if (!shapes.legality().isLegal(new Op.CountLanes<>(mask.get(0)))
+                && LaneExpansions.countsLanes(mask.wholeType())) {
+            Parts ones = Parts.of(mask.size(), i -> LaneExpansions.toNumbers(mask.get(i), out));
+            return LaneExpansions.negatedSum(combine(BinaryOp.ADD, ones), out);
+        }
         return combine(
                 BinaryOp.ADD,
                 Parts.of(mask.size(), i -> out.emit(new Op.CountLanes<>(mask.get(i)))));

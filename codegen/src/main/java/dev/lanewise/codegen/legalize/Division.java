@@ -10,8 +10,11 @@ import static dev.lanewise.core.ir.BinaryOp.UREM;
 import dev.lanewise.core.ir.BinaryOp;
 import dev.lanewise.core.ir.CastOp;
 import dev.lanewise.core.ir.Emitter;
+import dev.lanewise.core.ir.Op;
+import dev.lanewise.core.ir.Relation;
 import dev.lanewise.core.ir.Type.Scalar;
 import dev.lanewise.core.ir.Type.Wide;
+import dev.lanewise.core.ir.UnaryOp;
 import dev.lanewise.core.ir.Value;
 import java.math.BigInteger;
 import org.jspecify.annotations.Nullable;
@@ -36,6 +39,11 @@ final class Division {
             }
         }
     }
+
+    /**
+     * A factor that outweighs four roundings of doubles, so that an estimate is never too large.
+     */
+    static final double JUST_BELOW_ONE = 1 - 0x1p-50;
 
     private Division() {}
 
@@ -64,22 +72,65 @@ final class Division {
         if (op == SREM || op == UREM) {
             return remainder(op, a, b, out);
         }
-        if (element == Scalar.I64 || !(a.type() instanceof Wide)) {
+        if (!(a.type() instanceof Wide)) {
             return null;
         }
         boolean signed = op == SDIV;
+        if (element == Scalar.I64) {
+            return out.has(CastOp.UITOFP, a.type(), Scalar.F64) && out.has(BinaryOp.MUL, a.type())
+                    ? longQuotient(a, b, signed, out)
+                    : null;
+        }
         Value x = out.resize(a, Scalar.I32, signed);
         Value y = out.resize(b, Scalar.I32, signed);
         if (element != Scalar.I32 && out.has(SDIV, x.type())) {
             return out.resize(out.binary(SDIV, x, y), element, signed);
         }
         boolean fitsSigned = signed || element != Scalar.I32;
-        Scalar real = element == Scalar.I32 ? Scalar.F64 : Scalar.F32;
+        Scalar real = element != Scalar.I32 || isShort(x, signed) ? Scalar.F32 : Scalar.F64;
         CastOp toReal = fitsSigned ? CastOp.SITOFP : CastOp.UITOFP;
         Value ratio =
                 out.binary(BinaryOp.FDIV, out.cast(toReal, x, real), out.cast(toReal, y, real));
         Value quotient = out.cast(fitsSigned ? CastOp.FPTOSI : CastOp.FPTOUI, ratio, Scalar.I32);
         return out.resize(quotient, element, signed);
+    }
+
+    /** Whether an {@code i32} has at most 16 bits beside its sign, so that floats will do. */
+    private static boolean isShort(Value dividend, boolean signed) {
+        return switch (dividend.op()) {
+            case Op.Cast(var kind, _, _) -> kind == CastOp.ZEXT || (signed && kind == CastOp.SEXT);
+            case Op.Constant(_, long bits) -> (signed ? Math.abs(bits) : bits) >>> Short.SIZE == 0;
+            case Op.Binary(var kind, _, var mask, _) ->
+                    kind == BinaryOp.AND && mask.constant().orElse(-1) >>> Short.SIZE == 0;
+            default -> false;
+        };
+    }
+
+    /**
+     * Doubles give the upper 49 bits of the quotient, erring low. The same on what remains gives
+     * the rest, or one less.
+     */
+    private static Value longQuotient(Value a, Value b, boolean signed, Emitter<Value> out) {
+        Value rest = signed ? out.unary(UnaryOp.ABS, a) : a;
+        Value divisor = signed ? out.unary(UnaryOp.ABS, b) : b;
+        Value real = out.cast(CastOp.UITOFP, divisor, Scalar.F64);
+        Value reciprocal =
+                out.binary(BinaryOp.FDIV, out.floatConstant(real.type(), JUST_BELOW_ONE), real);
+        Value quotient = out.constant(a.type(), 0);
+        for (int round = 0; round < 2; round++) {
+            Value estimate =
+                    out.binary(
+                            BinaryOp.FMUL, out.cast(CastOp.UITOFP, rest, Scalar.F64), reciprocal);
+            Value part = out.cast(CastOp.FPTOUI, estimate, Scalar.I64);
+            quotient = out.add(quotient, part);
+            rest = out.sub(rest, out.mul(part, divisor));
+        }
+        Value isShort = out.compare(Relation.UGE, rest, divisor);
+        quotient = out.select(isShort, out.binary(BinaryOp.ADD, quotient, 1), quotient);
+        return signed
+                ? out.select(
+                        out.compare(Relation.SLT, out.xor(a, b), 0), out.negate(quotient), quotient)
+                : quotient;
     }
 
     private static Value remainder(BinaryOp op, Value a, Value b, Emitter<Value> out) {

@@ -100,6 +100,11 @@ final class Expander extends Rewriter implements Emitter<Value> {
 
     /** What pays even where the target has the operation. */
     private @Nullable Value reduceStrength(Op<Value> op) {
+        if (op instanceof Op.Binary(var kind, var left, var right, _)
+                && kind.isDivision()
+                && right.op() instanceof Op.Splat(var divisor, _)) {
+            return new UniformDivision(this).divide(kind, left, divisor);
+        }
         if (!(op instanceof Op.Binary(var kind, var left, var right, _))
                 || !right.isConstant()
                 || right.is(0)) {
@@ -143,6 +148,10 @@ final class Expander extends Rewriter implements Emitter<Value> {
             case Op.Cast(var kind, var a, var type) -> new CastExpansions(this).cast(kind, a, type);
             case Op.Select(var test, var a, var b) when a.type() instanceof Mask ->
                     or(and(test, a), and(not(test), b));
+            case Op.Lookup(var table, var indexes) ->
+                    new Lookups(shapes, this).lookup(new Parts(List.of(table)), indexes);
+            case Op.CompressStore<Value> _, Op.ExpandLoad<Value> _ ->
+                    new PackedAccesses(this).halve(op);
             case Op.CrossLane<Value> across -> new LaneExpansions(this).expand(across);
             default -> null;
         };

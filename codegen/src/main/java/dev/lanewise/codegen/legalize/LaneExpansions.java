@@ -12,6 +12,7 @@ import dev.lanewise.core.ir.Type.Scalar;
 import dev.lanewise.core.ir.Type.Vector;
 import dev.lanewise.core.ir.Type.Wide;
 import dev.lanewise.core.ir.Value;
+import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -56,6 +57,7 @@ record LaneExpansions(Expander out) {
             case Op.ActiveLanes(var count, var type) -> activeLanes(count, type);
             case Op.FirstLane(var mask) -> firstLane(mask);
             case Op.CountLanes(var mask) -> countLanes(mask);
+            case Op.Scan(var kind, var vector) -> scan(kind, vector);
             case Op.AnyLane(var mask) ->
                     fromNumbers(reduce(BinaryOp.OR, toNumbers(mask, out)), Scalar.I1, out);
             case Op.ExtractLane<Value> _, Op.Reverse<Value> _, Op.Slice<Value> _, Op.Concat<Value> _
@@ -90,8 +92,33 @@ record LaneExpansions(Expander out) {
     }
 
     private Value countLanes(Value mask) {
-        Value ones = toNumbers(out.maskFor(counterFor((Mask) mask.type()), mask), out);
-        return out.negate(out.resize(reduce(BinaryOp.ADD, ones), Scalar.I64, true));
+        return negatedSum(toNumbers(out.maskFor(counterFor((Mask) mask.type()), mask), out), out);
+    }
+
+    /** Minus the sum of all lanes, which must fit one, as an {@code i64}. */
+    static Value negatedSum(Value numbers, Emitter<Value> out) {
+        Value sum = out.emit(new Op.Reduce<>(BinaryOp.ADD, numbers));
+        return out.negate(out.resize(sum, Scalar.I64, true));
+    }
+
+    /**
+     * Scanning the combinations of neighbours gives the odd lanes, and each even lane is one step
+     * on from the odd one before. The levels are as many as the longest vector needs.
+     */
+    private Value scan(BinaryOp op, Value vector) {
+        Value identity = out.constant(vector.type(), op.identity(vector.type().element()));
+        List<Value> evens = new ArrayList<>();
+        Value totals = vector;
+        for (int left = lanes(vector).count(Lanes.LARGEST_VSCALE); left > 1; left /= 2) {
+            List<Value> padded = List.of(totals, identity);
+            evens.add(out.emit(new Op.Unzip<>(padded, 0)));
+            totals = out.binary(op, evens.getLast(), out.emit(new Op.Unzip<>(padded, 1)));
+        }
+        for (Value even : evens.reversed()) {
+            Value before = out.emit(new Op.Splice<>(identity, totals));
+            totals = out.emit(new Op.Zip<>(List.of(out.binary(op, before, even), totals), 0));
+        }
+        return totals;
     }
 
     private static Vector counterFor(Mask type) {

@@ -10,7 +10,6 @@ import dev.lanewise.core.ir.Type.Scalar;
 import dev.lanewise.core.ir.Type.Vector;
 import dev.lanewise.core.ir.Type.Wide;
 import dev.lanewise.core.ir.Value;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.function.IntFunction;
 import org.jspecify.annotations.Nullable;
@@ -43,13 +42,6 @@ record Scalarization(Emitter<Value> out) {
                                 return lane(
                                         fields.get(index % fields.size()), index / fields.size());
                             });
-            case Op.Scan(var kind, var terms) -> {
-                List<Value> totals = new ArrayList<>(List.of(lane(terms, 0)));
-                for (int i = 1; i < count; i++) {
-                    totals.add(out.binary(kind, totals.getLast(), lane(terms, i)));
-                }
-                yield build(shape, totals::get);
-            }
             case Op.OrderedSum(var start, var terms) -> {
                 Value sum = start;
                 for (int i = 0; i < count; i++) {

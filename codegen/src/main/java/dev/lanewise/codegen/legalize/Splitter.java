@@ -82,6 +82,8 @@ final class Splitter extends Rewriter {
                             piecewise(
                                     op,
                                     narrowLoads.getOrDefault(value, shapes.partOf(type).lanes()));
+                    case Op.CompressStore<Value> _, Op.ExpandLoad<Value> _ ->
+                            new PackedAccesses(emitter).split(op, commonLanes(op), this::partsOf);
                     case Op.CrossLane<Value> across ->
                             new CrossLaneSplitter(shapes, emitter, this::partsOf).split(across);
                     default -> joined(piecewise(op, commonLanes(op)));

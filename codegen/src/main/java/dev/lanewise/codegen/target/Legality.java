@@ -65,6 +65,11 @@ public interface Legality {
         return null;
     }
 
+    /** The size of the largest table that one {@code Lookup} takes. Larger ones are cut up. */
+    default int tableBits(int laneBits) {
+        return registerBits(false);
+    }
+
     /**
      * Whether an extension, truncation or mask resize by a factor of four or eight is best done at
      * once, rather than by doubling or halving. The types are those before splitting.

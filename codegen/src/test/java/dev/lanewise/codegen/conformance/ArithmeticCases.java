@@ -78,6 +78,10 @@ final class ArithmeticCases {
             Value uniform = b.splat(rightOperand(b, op, type.element()), wide.lanes());
             b.computed(b.binary(op, left, uniform));
         }
+        if (op.isDivision() && type.laneBits() == Integer.SIZE) {
+            Value narrow = b.resize(b.input(type.withElement(Scalar.I16)), Scalar.I32, true);
+            b.computed(b.binary(op, narrow, rightOperand(b, op, type)));
+        }
         if (!op.isShift() && !op.isDivision()) {
             b.computed(b.binary(op, left, left));
         }

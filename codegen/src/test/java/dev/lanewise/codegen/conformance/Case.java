@@ -12,6 +12,7 @@ public record Case(String name, Consumer<Body> recipe) {
         List<Case> cases = new ArrayList<>();
         cases.addAll(new ArithmeticCases(widths).all());
         cases.addAll(new LaneCases(widths).all());
+        cases.addAll(new PermutationCases(widths).all());
         cases.addAll(new FlowCases(widths).all());
         return cases;
     }

@@ -59,7 +59,11 @@ final class LaneCases {
             b.output(b.emit(new Op.InsertLane<>(vector, b.input(type.element()), lane)));
         }
         b.output(b.splat(b.input(type.element()), type.lanes()));
-        b.output(b.splat(b.emit(new Op.ExtractLane<>(b.input(type), -1)), type.lanes()));
+        for (int lane : List.of(0, 1, -1)) {
+            Value one = b.emit(new Op.ExtractLane<>(b.input(type), lane));
+            b.output(b.splat(one, type.lanes()));
+            b.output(b.splat(one, new Lanes(4, type.lanes().scalable())));
+        }
         for (long bits : List.of(0L, -1L, 1L, type.element().signedMin(), 0x0123_4567_89AB_CDEFL)) {
             b.output(b.constant(type, bits));
         }
@@ -94,6 +98,8 @@ final class LaneCases {
         Value dense = b.not(b.condition(type, count));
         b.output(b.emit(new Op.AnyLane<>(b.not(dense))));
         b.output(b.emit(new Op.FirstLane<>(dense)));
+        b.output(b.emit(new Op.CountLanes<>(dense)));
+        b.output(b.emit(new Op.CountLanes<>(sparse)));
         for (LongSupplier active :
                 List.<LongSupplier>of(
                         () -> b.random.nextInt(count), () -> count * b.random.nextLong(2))) {
@@ -127,6 +133,10 @@ final class LaneCases {
                         "reduce " + op,
                         type,
                         (b, _) -> b.computed(b.emit(new Op.Reduce<>(op, terms(b, op, type)))));
+                add(
+                        "scan " + op,
+                        type,
+                        (b, _) -> b.computed(b.emit(new Op.Scan<>(op, terms(b, op, type)))));
             }
         }
         if (element.isFloat()) {

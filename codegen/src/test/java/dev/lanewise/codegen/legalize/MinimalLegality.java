@@ -70,7 +70,10 @@ record MinimalLegality(boolean extras) implements Legality {
                             ? op.operands().size() % 2 != 0 || op.operands().size() == 2
                             : extras && op.operands().size() == 2;
             case Op.ActiveLanes<Value> _, Op.FirstLane<Value> _ -> extras;
-            case Op.Reduce<Value> _, Op.DotProduct<Value> _ -> false;
+            case Op.Reduce<Value> _, Op.DotProduct<Value> _, Op.Scan<Value> _ -> false;
+            case Op.CountLanes<Value> _ -> extras;
+            case Op.CompressStore<Value> _, Op.ExpandLoad<Value> _ ->
+                    !extras || ((Wide) type).lanes().minimum() <= 4;
             case Op.Gather(_, _, _, var mask) -> scalable || mask != null;
             case Op.Scatter(_, _, _, var mask) -> scalable || mask != null;
             default -> true;
