@@ -40,7 +40,9 @@ record AArch64Legality(AArch64Target target) implements Legality {
     <V extends Node<V>> boolean supports(Op<V> op) {
         Type type = op.hasSideEffect() ? dataOf(op).type() : op.type();
         boolean scalable = Layout.isScalable(type);
-        if (scalable && !target.has(Feature.SVE)) {
+        if ((scalable && !target.has(Feature.SVE))
+                || lacksContainer(type)
+                || op.operands().stream().anyMatch(operand -> lacksContainer(operand.type()))) {
             return false;
         }
         return switch (op) {
@@ -147,6 +149,11 @@ record AArch64Legality(AArch64Target target) implements Legality {
 
     private boolean exists(@Nullable Opcode opcode, Shape shape) {
         return opcode != null && target.has(opcode, shape);
+    }
+
+    /** With one lane for each 128 bits, a container would be wider than any element. */
+    private static boolean lacksContainer(Type type) {
+        return Layout.isScalable(type) && Layout.lanes(type) == 1;
     }
 
     private static boolean saturates(CastOp op) {

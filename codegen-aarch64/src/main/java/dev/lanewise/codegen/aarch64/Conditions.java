@@ -43,17 +43,24 @@ final class Conditions {
         if (condition.op() instanceof Compare(var relation, var left, var right)
                 && relation.domain() == Relation.Domain.BITS
                 && right.is(0)) {
-            Shape shape = Layout.scalar(left.type());
-            boolean ifZero = relation == Relation.EQ;
-            return new ConditionalJump<>(
-                    (ifZero ? Base.CBZ : Base.CBNZ).at(shape),
-                    (ifZero ? Base.CBNZ : Base.CBZ).at(shape),
-                    List.of(code.in(left)));
+            return jumpOn(code.in(left), Layout.scalar(left.type()), relation == Relation.EQ);
+        }
+        if (condition.op() instanceof AnyLane(var mask)
+                && !Layout.isScalable(mask.type())
+                && Layout.bits(mask.type()) >= 64) {
+            return jumpOn(laneBits(mask), Shape.D, false);
         }
         return new ConditionalJump<>(
                 Base.B_IF.at(Shape.D),
                 Base.B_UNLESS.at(Shape.D),
                 List.of(imm(test(condition).code)));
+    }
+
+    private static ConditionalJump<Operation> jumpOn(Use register, Shape shape, boolean ifZero) {
+        return new ConditionalJump<>(
+                (ifZero ? Base.CBZ : Base.CBNZ).at(shape),
+                (ifZero ? Base.CBNZ : Base.CBZ).at(shape),
+                List.of(register));
     }
 
     Condition compare(Relation relation, Value left, Value right) {
@@ -92,18 +99,21 @@ final class Conditions {
 
     private Condition anyLane(Value mask) {
         Type type = mask.type();
-        Use lanes = code.in(mask);
         if (Layout.isScalable(type)) {
-            code.emit(Sve.PTEST, Shape.B, code.allLanes(Layout.container(type)), lanes);
-            return Condition.NE;
-        }
-        Use low = Layout.isWhole(type) ? code.make(Neon.UMAXP, Shape.S4, lanes, lanes) : lanes;
-        Use bits = code.make(Base.FMOV_TO_GENERAL, Shape.D, low);
-        if (Layout.bits(type) < 64) {
-            code.emit(Base.TST, Shape.D, bits, imm((1L << Layout.bits(type)) - 1));
+            code.emit(Sve.PTEST, Shape.B, code.allLanes(Layout.container(type)), code.in(mask));
+        } else if (Layout.bits(type) < 64) {
+            code.emit(Base.TST, Shape.D, laneBits(mask), imm((1L << Layout.bits(type)) - 1));
         } else {
-            code.emit(Base.CMP_IMMEDIATE, Shape.D, bits, imm(0));
+            code.emit(Base.CMP_IMMEDIATE, Shape.D, laneBits(mask), imm(0));
         }
         return Condition.NE;
+    }
+
+    /** A fixed mask in a general register; a whole one is folded in two to fit. */
+    private Use laneBits(Value mask) {
+        Use lanes = code.in(mask);
+        Use low =
+                Layout.isWhole(mask.type()) ? code.make(Neon.UMAXP, Shape.S4, lanes, lanes) : lanes;
+        return code.make(Base.FMOV_TO_GENERAL, Shape.D, low);
     }
 }

@@ -8,8 +8,10 @@ import static dev.lanewise.core.ir.Type.Scalar.I8;
 import static dev.lanewise.core.ir.Type.Scalar.PTR;
 import static java.util.stream.Collectors.joining;
 import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertInstanceOf;
 
 import dev.lanewise.codegen.Backend;
+import dev.lanewise.core.Outcome;
 import dev.lanewise.core.ir.BinaryOp;
 import dev.lanewise.core.ir.CastOp;
 import dev.lanewise.core.ir.Function;
@@ -137,6 +139,14 @@ class SelectionTest {
     void sveMultipliesFixedDoublewords() {
         ir.store(out, ir.mul(ir.load(fixed(I64, 2), a), ir.load(fixed(I64, 2), b)));
         assertSelects("armv9-a", "ldr ldr mul str");
+    }
+
+    @Test
+    void scalableVectorOfOneLaneIsRefused() {
+        ir.store(out, ir.load(scalable(I64, 1), a));
+        ir.ret(null);
+        Backend backend = Backend.of(AArch64Target.parse("armv9-a"));
+        assertInstanceOf(Outcome.Refused.class, backend.compile(ir.function(), true));
     }
 
     private Value part(Value base, Vector type, int index) {

@@ -11,6 +11,7 @@ public record Case(String name, Consumer<Body> recipe) {
         Widths widths = new Widths(registerBits, scalable);
         List<Case> cases = new ArrayList<>();
         cases.addAll(new ArithmeticCases(widths).all());
+        cases.addAll(new FusionCases(widths).all());
         cases.addAll(new LaneCases(widths).all());
         cases.addAll(new PermutationCases(widths).all());
         cases.addAll(new FlowCases(widths).all());
