@@ -104,6 +104,7 @@ final class Draft {
     }
 
     /** Adds a line to the body. The loop still compiles if any line is left out. */
+    @SuppressWarnings("AnnotateFormatMethod") // Error Prone's annotations are not a dependency.
     void add(String format, Object... arguments) {
         body.add(format.formatted(arguments));
     }

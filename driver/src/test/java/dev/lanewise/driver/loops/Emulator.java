@@ -14,7 +14,6 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.IdentityHashMap;
-import java.util.Map;
 import java.util.Objects;
 import java.util.function.ToLongFunction;
 import org.jspecify.annotations.Nullable;
@@ -66,7 +65,7 @@ final class Emulator {
         private final DataInputStream in;
         private final DataOutputStream out;
         private final long base;
-        private final Map<byte[], Integer> loaded = new IdentityHashMap<>();
+        private final IdentityHashMap<byte[], Integer> loaded = new IdentityHashMap<>();
 
         Connection(String cpu) throws IOException {
             ProcessBuilder builder =
@@ -95,7 +94,7 @@ final class Emulator {
                 out.writeInt(code.length);
                 out.write(code);
             }
-            Map<Object, Integer> offsets = new IdentityHashMap<>();
+            IdentityHashMap<Object, Integer> offsets = new IdentityHashMap<>();
             byte[] contents = new byte[layOut(arguments, offsets)];
             MemorySegment image = MemorySegment.ofArray(contents).fill(FILLER);
             offsets.forEach((array, at) -> image.asSlice(at).copyFrom(Segments.of(array)));
@@ -125,7 +124,7 @@ final class Emulator {
         }
 
         /** Gives each array its place in the server's buffer, and returns the size of them all. */
-        private static int layOut(Object[] arguments, Map<Object, Integer> offsets) {
+        private static int layOut(Object[] arguments, IdentityHashMap<Object, Integer> offsets) {
             int end = MARGIN;
             for (Object argument : arguments) {
                 if (argument.getClass().isArray() && !offsets.containsKey(argument)) {
@@ -139,7 +138,7 @@ final class Emulator {
         }
 
         /** Assigns the arguments to registers and stack slots, as AAPCS64 does. */
-        private long[] words(Object[] arguments, Map<Object, Integer> offsets) {
+        private long[] words(Object[] arguments, IdentityHashMap<Object, Integer> offsets) {
             long[] words = new long[KernelServer.WORDS];
             int real = 0;
             int general = REGISTERS;

@@ -13,8 +13,9 @@ import org.junit.jupiter.api.Test;
 
 /** The harness notices kernels that misbehave and expectations that do not hold. */
 class HarnessTest {
-    private static final BiFunction<JavaLoop, Kernel, ToLongFunction<Object[]>> FAITHFUL =
-            (loop, kernel) -> new InterpretedKernel(loop, kernel, 1);
+    private static InterpretedKernel faithful(JavaLoop loop, Kernel kernel) {
+        return new InterpretedKernel(loop, kernel, 1);
+    }
 
     private static void assertFails(
             String directives,
@@ -61,13 +62,18 @@ class HarnessTest {
 
     @Test
     void noticesAWrongRemark() {
-        assertFails("// remark: volatile", FAITHFUL, "was vectorized");
+        assertFails("// remark: volatile", HarnessTest::faithful, "was vectorized");
     }
 
     @Test
     void noticesAWrongOrMissingStage() {
         assertFails(
-                "// remark: either\n// not after read: store i32", FAITHFUL, "fails StageCheck");
-        assertFails("// remark: either\n// not after typo: store", FAITHFUL, "had no stage typo");
+                "// remark: either\n// not after read: store i32",
+                HarnessTest::faithful,
+                "fails StageCheck");
+        assertFails(
+                "// remark: either\n// not after typo: store",
+                HarnessTest::faithful,
+                "had no stage typo");
     }
 }

@@ -6,6 +6,7 @@ import java.lang.reflect.Constructor;
 import java.lang.reflect.Field;
 import java.lang.reflect.Modifier;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.SplittableRandom;
 import java.util.random.RandomGenerator;
@@ -17,6 +18,7 @@ final class Inputs {
     private static final int SLACK = 2 * MAX_OFFSET;
     private static final int TABLE_LENGTH = 256;
     private static final int ROWS = 3;
+    private static final List<Values> DISTRIBUTIONS = List.of(Values.values());
 
     /** Objects that are reached through more fields than this are null. */
     private static final int MAX_DEPTH = 2;
@@ -36,7 +38,7 @@ final class Inputs {
         values =
                 directives.reassociate
                         ? Values.SMALL
-                        : Values.values()[random.nextInt(Values.values().length)];
+                        : DISTRIBUTIONS.get(random.nextInt(DISTRIBUTIONS.size()));
     }
 
     @Nullable Object argument(Class<?> type, String name) throws ReflectiveOperationException {

@@ -12,7 +12,6 @@ import java.lang.foreign.MemorySegment;
 import java.lang.foreign.ValueLayout;
 import java.util.BitSet;
 import java.util.IdentityHashMap;
-import java.util.Map;
 import java.util.function.ToLongFunction;
 import java.util.function.UnaryOperator;
 
@@ -25,7 +24,8 @@ final class InterpretedKernel implements ToLongFunction<Object[]> {
     private static final int AUDIT_INTERVAL = 5;
 
     /** A finished call, with the segment that stood for each array. */
-    private record Run(Execution execution, Memory memory, Map<Object, MemorySegment> segments) {
+    private record Run(
+            Execution execution, Memory memory, IdentityHashMap<Object, MemorySegment> segments) {
         BitSet written(Object array) {
             return memory.written(segments.get(array));
         }
@@ -64,7 +64,7 @@ final class InterpretedKernel implements ToLongFunction<Object[]> {
     private static Run run(
             Interpreter interpreter, Object[] arguments, UnaryOperator<MemorySegment> standIn) {
         Memory memory = new Memory();
-        Map<Object, MemorySegment> segments = new IdentityHashMap<>();
+        IdentityHashMap<Object, MemorySegment> segments = new IdentityHashMap<>();
         long[] words = new long[arguments.length];
         for (int i = 0; i < words.length; i++) {
             if (arguments[i] instanceof Number number) {

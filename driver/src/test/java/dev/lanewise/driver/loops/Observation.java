@@ -31,7 +31,7 @@ final class Observation {
     /** Primitives, arrays of them, and texts that stand for anything else. */
     private final Map<String, Object> leaves = new LinkedHashMap<>();
 
-    private final Map<Object, String> paths = new IdentityHashMap<>();
+    private final IdentityHashMap<Object, String> paths = new IdentityHashMap<>();
 
     private Observation(Method method, Directives directives, Trial trial)
             throws ReflectiveOperationException {
