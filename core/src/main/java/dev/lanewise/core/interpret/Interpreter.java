@@ -1,5 +1,6 @@
 package dev.lanewise.core.interpret;
 
+import java.util.Arrays;
 import dev.lanewise.core.ir.Block;
 import dev.lanewise.core.ir.Edge;
 import dev.lanewise.core.ir.Function;
@@ -47,7 +48,16 @@ public final class Interpreter {
      *     faults, and when poison decides a branch or an access, is stored or is returned
      */
     public Execution run(Memory memory, long... arguments) {
-        Frame frame = enter(memory, arguments);
+        return run(memory, Surroundings.NONE, scalars(arguments));
+}
+
+static List<long[]> scalars(long... values) {
+ return Arrays.stream(values).mapToObj(value -> new long[] {value}).toList();
+}
+
+/** An argument with fewer lanes than its parameter is repeated. */
+Execution run(Memory memory, Surroundings surroundings, List<long[]> arguments) {
+Frame frame = enter(memory, surroundings, arguments);
         long vectorOperations = 0;
         Block block = function.entry();
         while (true) {
@@ -80,16 +90,17 @@ public final class Interpreter {
         }
     }
 
-    private Frame enter(Memory memory, long[] arguments) {
+    private Frame enter(Memory memory, Surroundings surroundings, List<long[]> arguments) {
         List<Value> parameters = function.parameters();
-        if (arguments.length != parameters.size()) {
+        if (arguments.size() != parameters.size()) {
             throw new IllegalArgumentException(
                     "%s takes %d arguments, not %d"
-                            .formatted(function.name(), parameters.size(), arguments.length));
+                            .formatted(function.name(), parameters.size(), arguments.size()));
         }
-        Frame frame = new Frame(function, memory, vscale);
-        for (int i = 0; i < arguments.length; i++) {
-            frame.of(parameters.get(i)).fill(arguments[i], false);
+        Frame frame = new Frame(function, memory, surroundings, vscale);
+        for (int i = 0; i < arguments.size(); i++) {
+            Register parameter = frame.of(parameters.get(i));
+for (int lane = 0; lane < parameter.size(); lane++) { parameter.set(lane, arguments.get(i)[lane % arguments.get(i).length], false); }
         }
         return frame;
     }

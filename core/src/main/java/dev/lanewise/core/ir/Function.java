@@ -1,5 +1,6 @@
 package dev.lanewise.core.ir;
 
+import java.util.LinkedHashMap;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashMap;
@@ -18,7 +19,8 @@ public final class Function {
     private final List<Pointee> pointees = new ArrayList<>();
     private final List<Block> blocks = new ArrayList<>();
     private final Map<Op<Value>, Value> constants = new HashMap<>();
-    private int valueCount;
+    private final Map<Op<Value>, Value> addresses = new LinkedHashMap<>();
+private int valueCount;
 
     /** A function with no parameter yet and an empty entry block. */
     public Function(String name, Type returnType) {
@@ -65,6 +67,34 @@ public final class Function {
         return Collections.unmodifiableList(blocks);
     }
 
+    /** The {@link Op.AddressOf} values that were ever made. Like constants, they are in no block. */
+    public List<Value> addresses() {
+        return List.copyOf(addresses.values());
+    }
+
+    /** The size of its objects on the stack. */
+    public long stackBytes() {
+        long end = 0;
+        for (Op<Value> address : addresses.keySet()) {
+            if (address instanceof Op.AddressOf(Place.OnStack object)) {
+                end = Math.max(end, object.end());
+            }
+        }
+        return end;
+    }
+
+    public List<Op.Call<Value>> calls() {
+        List<Op.Call<Value>> calls = new ArrayList<>();
+        for (Block block : blocks) {
+            for (Value value : block.body()) {
+                if (value.op() instanceof Op.Call<Value> call) {
+                    calls.add(call);
+                }
+            }
+        }
+        return calls;
+    }
+
     public int valueCount() {
         return valueCount;
     }
@@ -88,6 +118,10 @@ public final class Function {
 
     Value intern(Op.Constant<Value> constant) {
         return constants.computeIfAbsent(constant, op -> newValue(op, null, 0));
+    }
+
+    Value intern(Op.AddressOf<Value> address) {
+        return addresses.computeIfAbsent(address, op -> newValue(op, null, 0));
     }
 
     Value newValue(Op<Value> op, @Nullable Block block, int line) {

@@ -39,7 +39,10 @@ public final class IrBuilder implements Emitter<Value> {
         if (op instanceof Op.Constant<Value> constant) {
             return function.intern(constant);
         }
-        if (op instanceof Op.Parameter(_, int index)) {
+        if (op instanceof Op.AddressOf<Value> address) {
+ return function.intern(address);
+}
+if (op instanceof Op.Parameter(_, int index)) {
             return function.parameters().get(index);
         }
         Value value = function.newValue(op, block, line);

@@ -34,6 +34,9 @@ public sealed interface Op<V extends Node<V>> {
 
     record Parameter<V extends Node<V>>(Type type, int index) implements Leaf<V> {}
 
+    /** Where a global, a function or an object on the stack starts. */
+    record AddressOf<V extends Node<V>>(Place place) implements Leaf<V> {}
+
     /** A parameter of a block; each {@link Edge} into the block supplies it. */
     record Phi<V extends Node<V>>(Type type, int index) implements Leaf<V> {}
 
@@ -157,6 +160,17 @@ public sealed interface Op<V extends Node<V>> {
      * read.
      */
     record ExpandLoad<V extends Node<V>>(Vector type, V address, V mask) implements Effect<V> {}
+
+    /** A call by the C convention. In a plan, a call on vectors stands for one in each lane. */
+    record Call<V extends Node<V>>(Type type, Callee callee, List<V> inputs) implements Effect<V> {
+        /** The inputs, without the address of a function that is called through a pointer. */
+        public List<V> arguments() {
+            return callee.symbol() == null ? inputs.subList(1, inputs.size()) : inputs;
+        }
+    }
+
+    /** A promise that an {@code i1} is true. Breaking it is undefined. */
+    record Assume<V extends Node<V>>(V condition) implements Effect<V> {}
 
     /** The result's type. Operations that give nothing have the type {@code void}. */
     default Type type() {

@@ -16,11 +16,12 @@ final class Typing {
             case Select(_, var ifTrue, _) -> ifTrue.type();
             case Unary(_, var operand) -> operand.type();
             case Fma(var left, _, _) -> left.type();
-            case Offset<V> _ -> Scalar.PTR;
+            case Call(var type, _, _) -> type;
+case Offset<V> _, AddressOf<V> _ -> Scalar.PTR;
             case Load(var type, _, _) -> type;
             case Gather(var type, _, _, _) -> type;
             case ExpandLoad(var type, _, _) -> type;
-            case Store<V> _, Scatter<V> _, CompressStore<V> _ -> Scalar.VOID;
+            case Store<V> _, Scatter<V> _, Assume<V> _, CompressStore<V> _ -> Scalar.VOID;
             case Constant(var type, _) -> type;
             case Parameter(var type, _) -> type;
             case Phi(var type, _) -> type;

@@ -7,7 +7,8 @@ import dev.lanewise.core.ir.BinaryOp;
  * operations and of casts are named by their enums.
  */
 enum Intrinsic {
-    FMA("llvm.fma"),
+    ASSUME("llvm.assume"),
+FMA("llvm.fma"),
     VSCALE("llvm.vscale"),
     SPLAT("lanewise.splat"),
     STEP_VECTOR("llvm.stepvector"),

@@ -1,5 +1,9 @@
 package dev.lanewise.core.text;
 
+import java.util.ArrayList;
+import dev.lanewise.core.ir.IrModule;
+import dev.lanewise.core.ir.Place;
+import dev.lanewise.core.ir.Symbol;
 import static java.util.stream.Collectors.joining;
 
 import dev.lanewise.core.ir.Block;
@@ -41,6 +45,7 @@ public final class IrPrinter {
         this.function = function;
         ops = new OpPrinter<>(value -> names.getOrDefault(value, value.toString()), declarations);
         function.parameters().forEach(this::name);
+stackObjects().forEach(this::name);
         for (Block block : function.blocks()) {
             labels.put(block, unique(block.name()));
             block.phis().forEach(this::name);
@@ -54,22 +59,33 @@ public final class IrPrinter {
 
     /** The functions, and then a declaration of every intrinsic that they call. */
     public static String print(List<Function> functions) {
-        Set<String> declarations = new TreeSet<>();
-        String definitions =
-                functions.stream()
-                        .map(function -> new IrPrinter(function, declarations).definition())
-                        .collect(joining("\n"));
-        return declarations.isEmpty()
-                ? definitions
-                : definitions + "\n" + String.join("\n", declarations) + "\n";
-    }
+List<IrModule.Definition> definitions = functions.stream().map(it -> new IrModule.Definition(Symbol.external(it.name()), it)).toList();
+return print(new IrModule("", List.of(), definitions));
+}
+
+/** The variables, the functions, and then a declaration of everything else that they use. */
+public static String print(IrModule module) {
+ Set<String> declarations = new TreeSet<>(GlobalPrinter.imports(module));
+ List<String> parts = new ArrayList<>();
+ parts.add(GlobalPrinter.heading(module));
+ for (IrModule.Definition it : module.definitions()) {
+   parts.add(new IrPrinter(it.function(), declarations).definition(it.symbol()));
+ }
+ parts.add(declarations.stream().map(line -> line + "\n").collect(joining()));
+ parts.removeIf(String::isEmpty);
+ return String.join("\n", parts);
+}
 
     /** The instruction of one operation, as it appears in its function's text. */
     public static String print(Function function, Value value) {
         return new IrPrinter(function, new TreeSet<>()).instruction(value, "");
     }
 
-    private void name(Value value) {
+    private List<Value> stackObjects() {
+ return function.addresses().stream().filter(it -> it.op() instanceof Op.AddressOf(Place.OnStack _)).toList();
+}
+
+private void name(Value value) {
         if (value.type() != Scalar.VOID) {
             names.put(value, "%" + unique(value.name()));
         }
@@ -86,10 +102,11 @@ public final class IrPrinter {
         return Syntax.identifier(name);
     }
 
-    private String definition() {
-        return "define %s @%s(%s) {\n%s}\n"
+    private String definition(Symbol symbol) {
+String governs = function.returnType() instanceof Mask mask ? attribute(GOVERNS, Integer.toString(mask.laneBits())) : "";
+        return "define%s %s @%s(%s) {\n%s}\n"
                 .formatted(
-                        function.returnType(),
+                        GlobalPrinter.linkage(symbol) + governs, function.returnType(),
                         Syntax.identifier(function.name()),
                         function.parameters().stream().map(this::parameter).collect(joining(", ")),
                         function.blocks().stream().map(this::block).collect(joining("\n")));
@@ -101,7 +118,9 @@ public final class IrPrinter {
             attributes =
                     attribute(ARRAY_OF, Character.toString(descriptor))
                             + attribute(LENGTH_PARAMETER, Integer.toString(length));
-        } else if (parameter.type() instanceof Mask mask) {
+        } else if (function.pointee(parameter) instanceof Pointee.Raw(boolean exclusive, long bytes)) {
+attributes = (exclusive ? " noalias" : "") + (bytes > 0 ? " dereferenceable(" + bytes + ")" : "");
+} else if (parameter.type() instanceof Mask mask) {
             attributes = attribute(GOVERNS, Integer.toString(mask.laneBits()));
         }
         return parameter.type() + attributes + " " + ops.operand(parameter);
@@ -113,7 +132,8 @@ public final class IrPrinter {
 
     private String block(Block block) {
         StringBuilder text = new StringBuilder(labels.get(block) + ":\n");
-        for (Value phi : block.phis()) {
+        if (block.equals(function.entry())) { stackObjects().forEach(it -> text.append("  ").append(instruction(it, "")).append('\n')); }
+for (Value phi : block.phis()) {
             text.append("  ").append(instruction(phi, incoming(block, phi))).append('\n');
         }
         for (Value value : block.body()) {
@@ -142,7 +162,7 @@ public final class IrPrinter {
         return "";
     }
 
-    private static boolean impliesWidth(Value operand) {
+    static boolean impliesWidth(Value operand) {
         return operand.type() instanceof Mask
                 ? !operand.isConstant()
                 : !(operand.type() instanceof Scalar);

@@ -1,5 +1,8 @@
 package dev.lanewise.core.text;
 
+import dev.lanewise.core.ir.Callee;
+import dev.lanewise.core.ir.Place;
+import dev.lanewise.core.ir.Symbol;
 import static dev.lanewise.core.text.Intrinsic.*;
 import static java.util.stream.Collectors.joining;
 
@@ -45,6 +48,7 @@ public final class OpPrinter<V extends Node<V>> {
 
     /** An operand's name, or a constant's literal. */
     public String operand(V value) {
+if (value.op() instanceof Op.AddressOf(Symbol symbol)) { return Syntax.global(symbol); }
         return value.op() instanceof Constant<V> constant
                 ? Syntax.literal(constant.type(), constant.bits())
                 : names.apply(value);
@@ -61,7 +65,9 @@ public final class OpPrinter<V extends Node<V>> {
             case Constant(var type, long bits) ->
                     types.apply(type) + " " + Syntax.literal(type, bits);
             case Parameter(var type, int index) -> "parameter " + types.apply(type) + " " + index;
-            case Phi(var type, _) -> "phi " + types.apply(type);
+            case Op.AddressOf(Symbol symbol) -> "ptr " + Syntax.global(symbol);
+case Op.AddressOf(Place.OnStack(_, long bytes)) -> "alloca [" + bytes + " x i8], align " + Place.OnStack.ALIGNMENT;
+case Phi(var type, _) -> "phi " + types.apply(type);
             case ElementWise<V> each -> elementWise(each);
             case CrossLane<V> across -> crossLane(across);
             case Effect<V> effect -> effect(effect);
@@ -153,7 +159,9 @@ public final class OpPrinter<V extends Node<V>> {
     private String effect(Effect<V> op) {
         Call call = new Call(op.type());
         return switch (op) {
-            case Load(var type, var address, var mask) -> {
+            case Op.Assume(var condition) -> call.pass(condition).to(Intrinsic.ASSUME.stem());
+case Op.Call<V> external -> call(external);
+case Load(var type, var address, var mask) -> {
                 if (mask == null) {
                     yield "load " + types.apply(type) + ", " + typed(address) + ", align 1";
                 }
@@ -188,7 +196,29 @@ public final class OpPrinter<V extends Node<V>> {
         };
     }
 
-    private String typedOperands(Op<V> op) {
+    private String call(Op.Call<V> call) {
+ Callee callee = call.callee();
+ Symbol symbol = callee.symbol();
+ return "call %s %s(%s)%s".formatted(
+   types.apply(call.type()) + (callee.fixedParameters() == null ? "" : " " + parameters(call)),
+   symbol == null ? operand(call.inputs().getFirst()) : Syntax.global(symbol),
+   call.arguments().stream().map(this::typed).collect(joining(", ")),
+   CalleeAttributes.spell(callee, call.arguments().size()));
+}
+
+/** The parameters' types, in parentheses. */
+static String parameters(Op.Call<?> call) {
+ List<String> list = new ArrayList<>();
+ call.arguments().forEach(argument -> list.add(argument.type().toString()));
+ Integer fixed = call.callee().fixedParameters();
+ if (fixed != null) {
+   list.subList(fixed, list.size()).clear();
+   list.add("...");
+ }
+ return "(" + String.join(", ", list) + ")";
+}
+
+private String typedOperands(Op<V> op) {
         return op.operands().stream().map(this::typed).collect(joining(", "));
     }
 

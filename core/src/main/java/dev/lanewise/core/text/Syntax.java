@@ -1,5 +1,7 @@
 package dev.lanewise.core.text;
 
+import java.util.HexFormat;
+import dev.lanewise.core.ir.Symbol;
 import dev.lanewise.core.ir.Type;
 import dev.lanewise.core.ir.Type.Scalar;
 import dev.lanewise.core.ir.Type.Wide;
@@ -52,7 +54,20 @@ public final class Syntax {
                 + '"';
     }
 
-    /** A type as it appears in the name of an overloaded intrinsic. */
+    static String global(Symbol symbol) {
+ return "@" + identifier(symbol.name());
+}
+
+/** Bytes in quotes, as the contents of an array. */
+static String string(byte[] bytes) {
+ StringBuilder text = new StringBuilder("c\"");
+ for (byte each : bytes) {
+   if (each < ' ' || each > '~' || each == '"' || each == '\\') { text.append('\\').append(HexFormat.of().withUpperCase().toHexDigits(each)); } else { text.append((char) each); }
+ }
+ return text.append('"').toString();
+}
+
+/** A type as it appears in the name of an overloaded intrinsic. */
     static String mangle(Type type) {
         if (type instanceof Wide wide) {
             String prefix = wide.lanes().scalable() ? "nxv" : "v";
