@@ -1,10 +1,12 @@
 package dev.lanewise.codegen;
 
 import dev.lanewise.codegen.machine.Row;
+import dev.lanewise.codegen.target.CallLowering;
 import dev.lanewise.codegen.target.Target;
 import dev.lanewise.core.Outcome;
 import dev.lanewise.core.ir.Function;
 import dev.lanewise.core.target.TargetTransformInfo;
+import java.util.List;
 
 /** Compiles functions for one target. It is immutable and thread-safe. */
 public interface Backend {
@@ -13,6 +15,12 @@ public interface Backend {
     }
 
     TargetTransformInfo tti();
+
+    /** What an object file must say of the architecture. */
+    CallLowering<?> callLowering();
+
+    /** The lines that open an assembly file. */
+    List<String> directives();
 
     /**
      * Compiles a function with scalar parameters and result, and reducible control flow, for the C

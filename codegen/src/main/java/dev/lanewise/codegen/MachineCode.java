@@ -1,6 +1,7 @@
 package dev.lanewise.codegen;
 
 import dev.lanewise.codegen.machine.Listing;
+import dev.lanewise.codegen.machine.Relocation;
 import dev.lanewise.codegen.machine.Row;
 import dev.lanewise.codegen.target.Assembler;
 import java.util.ArrayList;
@@ -19,15 +20,18 @@ public final class MachineCode {
     private static final int BYTES_PER_LINE = 16;
 
     private final byte[] bytes;
-    private final Supplier<String> assembly;
+    private final List<Relocation> relocations = new ArrayList<>();
+    private final Supplier<String> heading;
+    private final Supplier<String> body;
 
     <R extends Row> MachineCode(Listing<R> listing, Assembler<R> assembler) {
-        byte[] code = assembler.encode(listing);
+        byte[] code = assembler.encode(listing, relocations::add);
         byte[] pool = listing.pool().bytes();
         int poolStart = listing.pool().start(code.length);
         bytes = Arrays.copyOf(code, poolStart + pool.length);
         System.arraycopy(pool, 0, bytes, poolStart, pool.length);
-        assembly = () -> print(listing, assembler);
+        heading = () -> heading(listing, assembler);
+        body = () -> print(listing, assembler);
     }
 
     public byte[] bytes() {
@@ -36,16 +40,31 @@ public final class MachineCode {
 
     /** Text that {@code llvm-mc} assembles. It is made on each call. */
     public String assembly() {
-        return assembly.get();
+        return heading.get() + body();
     }
 
-    private static <R extends Row> String print(Listing<R> listing, Assembler<R> assembler) {
+    /** The text after the function's label. */
+    public String body() {
+        return body.get();
+    }
+
+    /** What a linker must fill in before the code can run; nothing, if it names no symbol. */
+    public List<Relocation> relocations() {
+        return List.copyOf(relocations);
+    }
+
+    private static <R extends Row> String heading(Listing<R> listing, Assembler<R> assembler) {
         List<String> lines = new ArrayList<>();
         assembler.directives().forEach(directive -> lines.add("\t" + directive));
         lines.add("\t.text");
         lines.add("\t.globl \"" + listing.symbol() + "\"");
         lines.add(align(ALIGNMENT));
         lines.add("\"" + listing.symbol() + "\":");
+        return String.join("\n", lines) + "\n";
+    }
+
+    private static <R extends Row> String print(Listing<R> listing, Assembler<R> assembler) {
+        List<String> lines = new ArrayList<>();
         for (Listing.Section<R> section : listing.sections()) {
             if (section.aligned()) {
                 lines.add(align(assembler.loopAlignment()));

@@ -9,6 +9,7 @@ import dev.lanewise.codegen.regalloc.Allocation;
 import dev.lanewise.codegen.regalloc.AllocationChecker;
 import dev.lanewise.codegen.regalloc.RegisterAllocator;
 import dev.lanewise.codegen.select.InstructionSelection;
+import dev.lanewise.codegen.target.CallLowering;
 import dev.lanewise.codegen.target.RegisterFile;
 import dev.lanewise.codegen.target.Target;
 import dev.lanewise.core.Outcome;
@@ -22,6 +23,7 @@ import dev.lanewise.core.ir.Verifier;
 import dev.lanewise.core.target.Estimate;
 import dev.lanewise.core.target.RegisterClass;
 import dev.lanewise.core.target.TargetTransformInfo;
+import java.util.List;
 
 /** The stages that every target shares, and the answers that they give the vectorizer. */
 record Pipeline<R extends Row>(Target<R> target) implements Backend, TargetTransformInfo {
@@ -30,6 +32,10 @@ record Pipeline<R extends Row>(Target<R> target) implements Backend, TargetTrans
 
     @Override
     public Outcome<MachineCode> compile(Function function, boolean verify) {
+        Refusal refusal = Signatures.check(function, target.legality(), LARGEST_FRAME);
+        if (refusal != null) {
+            return refusal.outcome();
+        }
         return Legalizer.run(function, target.legality(), target::supports)
                 .then(legal -> compileLegal(legal, verify));
     }
@@ -59,6 +65,16 @@ record Pipeline<R extends Row>(Target<R> target) implements Backend, TargetTrans
     public Estimate estimate(Function function) {
         Function legal = Legalizer.run(function, target.legality(), target::supports).orElseThrow();
         return Pricing.estimate(InstructionSelection.run(legal, target), target);
+    }
+
+    @Override
+    public CallLowering<?> callLowering() {
+        return target.callLowering();
+    }
+
+    @Override
+    public List<String> directives() {
+        return target.assembler().directives();
     }
 
     @Override

@@ -16,10 +16,12 @@ import dev.lanewise.codegen.machine.Operand.Tied;
 import dev.lanewise.codegen.machine.Operand.Use;
 import dev.lanewise.codegen.machine.Register;
 import dev.lanewise.codegen.machine.Register.Physical;
+import dev.lanewise.codegen.machine.Relocation;
 import dev.lanewise.codegen.machine.Row;
 import dev.lanewise.codegen.machine.Storage;
 import dev.lanewise.codegen.target.Address;
 import dev.lanewise.codegen.target.Assembler;
+import dev.lanewise.codegen.target.CallLowering;
 import dev.lanewise.codegen.target.FrameLowering;
 import dev.lanewise.codegen.target.Legality;
 import dev.lanewise.codegen.target.RegisterFile;
@@ -41,6 +43,7 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
 import java.util.Set;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -138,6 +141,11 @@ public final class Toy implements Target<Toy.Name> {
     @Override
     public FrameLowering<Name> frameLowering() {
         return new ToyFrames();
+    }
+
+    @Override
+    public CallLowering<Name> callLowering() {
+        throw new UnsupportedOperationException("the toy has no calls");
     }
 
     @Override
@@ -283,7 +291,7 @@ public final class Toy implements Target<Toy.Name> {
         }
 
         @Override
-        public byte[] encode(Listing<Name> listing) {
+        public byte[] encode(Listing<Name> listing, Consumer<Relocation> relocations) {
             return new byte[listing.sections().size()];
         }
 

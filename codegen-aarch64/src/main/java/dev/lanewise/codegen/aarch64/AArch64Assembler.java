@@ -12,10 +12,12 @@ import dev.lanewise.codegen.machine.Operand.Def;
 import dev.lanewise.codegen.machine.Operand.InRegister;
 import dev.lanewise.codegen.machine.Operand.Label;
 import dev.lanewise.codegen.machine.Operand.PoolConstant;
+import dev.lanewise.codegen.machine.Operand.Reference;
 import dev.lanewise.codegen.machine.Operand.StackSlot;
 import dev.lanewise.codegen.machine.Operand.Tied;
 import dev.lanewise.codegen.machine.Operand.Use;
 import dev.lanewise.codegen.machine.Register;
+import dev.lanewise.codegen.machine.Relocation;
 import dev.lanewise.codegen.target.Assembler;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
@@ -24,6 +26,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.function.Consumer;
 import java.util.function.ToIntFunction;
 
 /** Turns a listing into words or text. Every instruction is one word, so one pass places labels. */
@@ -51,7 +54,7 @@ record AArch64Assembler(List<String> features) implements Assembler<Operation> {
     }
 
     @Override
-    public byte[] encode(Listing<Operation> listing) {
+    public byte[] encode(Listing<Operation> listing, Consumer<Relocation> relocations) {
         Map<Label, Integer> starts = new HashMap<>();
         List<Instruction<Operation>> words = new ArrayList<>();
         for (Section<Operation> section : listing.sections()) {
@@ -70,6 +73,12 @@ record AArch64Assembler(List<String> features) implements Assembler<Operation> {
                                         : Objects.requireNonNull(starts.get((Label) target)))
                                 - code.position();
         for (Instruction<Operation> instruction : words) {
+            for (Operand operand : instruction.operands()) {
+                if (operand instanceof Reference reference) {
+                    relocations.accept(
+                            AArch64Calls.relocation(instruction.row(), reference, code.position()));
+                }
+            }
             code.putInt(instruction.row().encode(fieldValues(instruction, distance)));
         }
         return code.array();
@@ -94,6 +103,11 @@ record AArch64Assembler(List<String> features) implements Assembler<Operation> {
                             case PoolConstant constant -> listing.nameOf(constant);
                             default -> "";
                         };
+        for (Operand operand : instruction.operands()) {
+            if (operand instanceof Reference reference) {
+                target = AArch64Calls.spell(instruction.row(), reference);
+            }
+        }
         return instruction.row().print(target, fieldValues(instruction, _ -> 0));
     }
 
@@ -111,6 +125,7 @@ record AArch64Assembler(List<String> features) implements Assembler<Operation> {
                         case Operand.Immediate(long value) -> value;
                         // Selectors name fixed slots only, and those start at the stack pointer.
                         case StackSlot slot -> slot.offset();
+                        case Reference _ -> 0;
                         case Label _, PoolConstant _ -> distance.applyAsInt(operand);
                         case Operand.Memory _, Operand.Clobber _ ->
                                 throw new IllegalArgumentException("no field holds " + operand);

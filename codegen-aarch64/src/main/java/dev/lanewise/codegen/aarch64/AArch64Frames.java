@@ -22,7 +22,7 @@ import java.util.List;
 
 /**
  * Lays out frames. From the stack pointer up come the fixed slots, the saved registers, the
- * scalable slots and the caller's arguments. Functions call nothing, so there is no frame record.
+ * scalable slots and the caller's arguments. There is no frame record.
  */
 final class AArch64Frames implements FrameLowering<Operation> {
     private static final Storage SAVED_GENERAL = Registers.storageOf(Scalar.I64);

@@ -38,6 +38,9 @@ import org.jspecify.annotations.Nullable;
 record AArch64Legality(AArch64Target target) implements Legality {
     /** Whether an operation compiles at all, by expansion if need be. */
     <V extends Node<V>> boolean supports(Op<V> op) {
+        if (op instanceof Op.Call<V> || op instanceof Op.Assume<V>) {
+            return true;
+        }
         Type type = op.hasSideEffect() ? dataOf(op).type() : op.type();
         boolean scalable = Layout.isScalable(type);
         if ((scalable && !target.has(Feature.SVE))

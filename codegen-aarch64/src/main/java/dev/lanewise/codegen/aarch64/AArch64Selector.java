@@ -105,6 +105,7 @@ final class AArch64Selector implements Selector<Operation> {
             }
             case Store<Value> _ when group != null -> grouped.store(group);
             case Store<Value> store -> accesses.store(store);
+            case Op.Call<Value> _, Op.Assume<Value> _ -> throw Code.notLegal(op);
             case Scatter<Value> scatter -> accesses.scatter(scatter);
             case CompressStore<Value> store -> accesses.compressStore(store);
             case ExpandLoad<Value> load -> {

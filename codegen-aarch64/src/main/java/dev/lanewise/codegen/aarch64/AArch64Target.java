@@ -7,6 +7,7 @@ import dev.lanewise.codegen.cost.Timing;
 import dev.lanewise.codegen.machine.Instruction;
 import dev.lanewise.codegen.machine.Storage;
 import dev.lanewise.codegen.target.Assembler;
+import dev.lanewise.codegen.target.CallLowering;
 import dev.lanewise.codegen.target.FrameLowering;
 import dev.lanewise.codegen.target.Legality;
 import dev.lanewise.codegen.target.RegisterFile;
@@ -156,6 +157,11 @@ public final class AArch64Target implements Target<Operation> {
     @Override
     public FrameLowering<Operation> frameLowering() {
         return new AArch64Frames();
+    }
+
+    @Override
+    public CallLowering<Operation> callLowering() {
+        return new AArch64Calls();
     }
 
     @Override

@@ -23,6 +23,9 @@ enum ImmediateKind {
 
     // Distances in bytes from the instruction.
     FAR((v, _) -> signed(exact(v, 4), 26, 0)),
+    PAGE((v, _) -> signed(exact(v, 4096) >> 2, 19, 5) | (v >> 12 & 3) << 29),
+    IN_PAGE((v, _) -> unsigned(v, 12, 10)),
+    WORD_IN_PAGE((v, _) -> unsigned(exact(v, 8), 12, 10)),
     NEAR((v, _) -> signed(exact(v, 4), 19, 5)),
 
     // Addresses.
@@ -115,7 +118,11 @@ enum ImmediateKind {
     }
 
     boolean isDistance() {
-        return this == FAR || this == NEAR;
+        return this == FAR
+                || this == NEAR
+                || this == PAGE
+                || this == IN_PAGE
+                || this == WORD_IN_PAGE;
     }
 
     boolean fits(long value, Shape shape) {

@@ -29,6 +29,9 @@ final class Registers {
 
     private static final List<Physical> GENERAL_SAVED = range(GENERAL, 19, 28);
 
+    /** Holds the return address, so a function that calls must save it. */
+    private static final List<Physical> LINK = range(GENERAL, 30, 30);
+
     /** Only their low 64 bits are kept for the caller. */
     private static final List<Physical> VECTOR_SAVED = range(VECTOR, 8, 15);
 
@@ -49,7 +52,7 @@ final class Registers {
                                     VECTOR_SAVED,
                                     range(PREDICATE, 0, 6),
                                     range(PREDICATE, 8, 15))),
-                    join(Stream.of(GENERAL_SAVED, VECTOR_SAVED)),
+                    join(Stream.of(GENERAL_SAVED, LINK, VECTOR_SAVED)),
                     join(Stream.of(range(GENERAL, 0, 7), range(VECTOR, 0, 7))),
                     List.of(new Physical(GENERAL, 0), new Physical(VECTOR, 0)));
 

@@ -10,12 +10,15 @@ import dev.lanewise.codegen.machine.Instruction;
 import dev.lanewise.codegen.machine.Listing;
 import dev.lanewise.codegen.machine.Operand;
 import dev.lanewise.codegen.machine.Operand.*;
+import dev.lanewise.codegen.machine.Operand.Reference;
+import dev.lanewise.codegen.machine.Relocation;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashMap;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Consumer;
 
 /**
  * Turns one listing into bytes. Every jump starts out short, and those that do not reach are made
@@ -67,7 +70,7 @@ final class CodeEncoder implements CodeWriter {
         this.listing = listing;
     }
 
-    byte[] encode() {
+    byte[] encode(Consumer<Relocation> relocations) {
         for (Listing.Section<Variant> section : listing.sections()) {
             for (Instruction<Variant> instruction : section.instructions()) {
                 Placed placed = new Placed(instruction, isa.encodingOf(instruction, false));
@@ -82,6 +85,11 @@ final class CodeEncoder implements CodeWriter {
         for (Placed placed : code) {
             padTo(placed.offset);
             encoder.encode(translate(placed, true), placed.offset);
+            for (var operand : placed.instruction.operands()) {
+                if (operand instanceof Reference reference) {
+                    relocations.accept(X86Calls.relocation(reference, position));
+                }
+            }
         }
         return Arrays.copyOf(bytes, size);
     }
@@ -179,12 +187,14 @@ final class CodeEncoder implements CodeWriter {
                     // A size of one asks for the shortest displacement that will do.
                     out.setMemoryDisplSize(base == null ? Long.BYTES : displacement == 0 ? 0 : 1);
                 }
+                case Reference(_, var kind) when kind == Reference.Kind.CALL -> {
+                    out.setOpKind(i, OpKind.NEAR_BRANCH64);
+                    out.setNearBranch64(placed.offset + placed.length);
+                }
+                case Reference _ -> setRelative(out, i, placed.offset + placed.length);
                 case PoolConstant constant -> {
                     int offset = listing.pool().start(size) + listing.pool().offsetOf(constant);
-                    out.setOpKind(i, OpKind.MEMORY);
-                    out.setMemoryBase(Register.RIP);
-                    out.setMemoryDisplacement64(laidOut ? offset : 0);
-                    out.setMemoryDisplSize(Long.BYTES);
+                    setRelative(out, i, laidOut ? offset : 0);
                 }
                 case StackSlot _, Clobber _ ->
                         throw new IllegalStateException("cannot encode " + placed.instruction);
@@ -196,6 +206,14 @@ final class CodeEncoder implements CodeWriter {
         }
         out.setBroadcast(variant.broadcast());
         return out;
+    }
+
+    private static void setRelative(
+            com.github.icedland.iced.x86.Instruction out, int operand, int target) {
+        out.setOpKind(operand, OpKind.MEMORY);
+        out.setMemoryBase(Register.RIP);
+        out.setMemoryDisplacement64(target);
+        out.setMemoryDisplSize(Long.BYTES);
     }
 
     private static int icedRegister(InRegister operand, int bits) {

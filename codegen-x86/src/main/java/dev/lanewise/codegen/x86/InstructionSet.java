@@ -2,6 +2,7 @@ package dev.lanewise.codegen.x86;
 
 import dev.lanewise.codegen.machine.Instruction;
 import dev.lanewise.codegen.machine.Operand;
+import dev.lanewise.codegen.machine.Operand.Reference;
 import dev.lanewise.core.target.RegisterClass;
 import java.util.EnumSet;
 import java.util.List;
@@ -108,12 +109,15 @@ final class InstructionSet {
             case OperandForm.Literal number ->
                     operand instanceof Operand.Immediate(long value) && number.holds(value);
             case OperandForm.Distance(int bits) ->
-                    operand instanceof Operand.Label && far == (bits > Byte.SIZE);
+                    (operand instanceof Operand.Label && far == (bits > Byte.SIZE))
+                            || (operand instanceof Reference && !isMemory(operand));
         };
     }
 
     static boolean isMemory(Operand operand) {
-        return operand instanceof Operand.Memory || operand instanceof Operand.PoolConstant;
+        return operand instanceof Operand.Memory
+                || operand instanceof Operand.PoolConstant
+                || (operand instanceof Reference(_, var kind) && kind != Reference.Kind.CALL);
     }
 
     private static boolean needsEvex(Operand operand) {

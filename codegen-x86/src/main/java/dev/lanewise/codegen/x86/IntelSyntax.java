@@ -5,6 +5,7 @@ import dev.lanewise.codegen.machine.Instruction;
 import dev.lanewise.codegen.machine.Listing;
 import dev.lanewise.codegen.machine.Operand;
 import dev.lanewise.codegen.machine.Operand.*;
+import dev.lanewise.codegen.machine.Operand.Reference;
 import java.util.ArrayList;
 import java.util.List;
 
@@ -33,6 +34,12 @@ record IntelSyntax(Instruction<Variant> instruction, Encoding encoding, Listing<
         return switch (operand) {
             case InRegister register -> register(register, form.registerBits());
             case Immediate(long value) -> Long.toString(value);
+            case Reference(var symbol, var kind) ->
+                    switch (kind) {
+                        case CALL -> Listing.quote(symbol) + "@PLT";
+                        case ADDRESS -> sized("rip + " + Listing.quote(symbol));
+                        case GOT_ENTRY -> sized("rip + " + Listing.quote(symbol) + "@GOTPCREL");
+                    };
             case Label label -> listing.nameOf(label);
             case Memory memory -> sized(address(memory, form));
             case PoolConstant constant -> sized("rip + " + listing.nameOf(constant));

@@ -89,6 +89,9 @@ enum Opcode {
     JNP(BRANCH),
     JMP(JUMP, Code.JMP_REL8_64, Code.JMP_REL32_64),
     RET(JUMP, Code.RETNQ),
+    CALL(JUMP, Code.CALL_REL32_64, Code.CALL_RM64),
+    /** A call that gets a {@code vzeroupper} in front, once no spill can come between the two. */
+    CLEAN_CALL(JUMP, Code.CALL_REL32_64, Code.CALL_RM64),
     UD2(JUMP),
     PUSH(STORE, Code.PUSH_R64),
     POP(LOAD, Code.POP_R64),

@@ -27,7 +27,7 @@ record SystemV(InstructionSet isa) implements FrameLowering<Variant> {
     static final Physical RCX = new Physical(GENERAL, 1);
     static final Physical RDX = new Physical(GENERAL, 2);
     static final Physical XMM0 = new Physical(VECTOR, 0);
-    private static final Physical RSP = new Physical(GENERAL, 4);
+    static final Physical RSP = new Physical(GENERAL, 4);
     private static final Physical RBP = new Physical(GENERAL, 5);
 
     RegisterFile registers() {

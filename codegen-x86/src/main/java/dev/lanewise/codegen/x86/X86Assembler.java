@@ -3,9 +3,11 @@ package dev.lanewise.codegen.x86;
 import dev.lanewise.codegen.machine.Instruction;
 import dev.lanewise.codegen.machine.Listing;
 import dev.lanewise.codegen.machine.Operand.*;
+import dev.lanewise.codegen.machine.Relocation;
 import dev.lanewise.codegen.target.Assembler;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.Consumer;
 
 /** Bytes and text for x86. Both come from the same choice of {@link Encoding}. */
 record X86Assembler(InstructionSet isa) implements Assembler<Variant> {
@@ -18,6 +20,11 @@ record X86Assembler(InstructionSet isa) implements Assembler<Variant> {
     public List<Instruction<Variant>> polish(List<Instruction<Variant>> instructions) {
         List<Instruction<Variant>> polished = new ArrayList<>(instructions);
         polished.replaceAll(X86Assembler::addInPlace);
+        for (int i = polished.size() - 1; i >= 0; i--) {
+            if (polished.get(i).row().opcode() == Opcode.CLEAN_CALL && isa.hasAvx2()) {
+                polished.add(i, Instruction.of(new Variant(Opcode.VZEROUPPER)));
+            }
+        }
         return polished;
     }
 
@@ -42,8 +49,8 @@ record X86Assembler(InstructionSet isa) implements Assembler<Variant> {
     }
 
     @Override
-    public byte[] encode(Listing<Variant> listing) {
-        return new CodeEncoder(isa, listing).encode();
+    public byte[] encode(Listing<Variant> listing, Consumer<Relocation> relocations) {
+        return new CodeEncoder(isa, listing).encode(relocations);
     }
 
     @Override

@@ -7,6 +7,7 @@ import dev.lanewise.codegen.cost.Timing;
 import dev.lanewise.codegen.machine.Instruction;
 import dev.lanewise.codegen.machine.Storage;
 import dev.lanewise.codegen.target.Assembler;
+import dev.lanewise.codegen.target.CallLowering;
 import dev.lanewise.codegen.target.RegisterFile;
 import dev.lanewise.codegen.target.Selection;
 import dev.lanewise.codegen.target.Selector;
@@ -67,6 +68,11 @@ record X86Machine(String name, InstructionSet isa, CpuModel cpu, RegisterFile re
     @Override
     public SystemV frameLowering() {
         return new SystemV(isa);
+    }
+
+    @Override
+    public CallLowering<Variant> callLowering() {
+        return new X86Calls();
     }
 
     @Override

@@ -29,8 +29,6 @@ import dev.lanewise.core.ir.Op.Load;
 import dev.lanewise.core.ir.Op.Lookup;
 import dev.lanewise.core.ir.Op.Offset;
 import dev.lanewise.core.ir.Op.OrderedSum;
-import dev.lanewise.core.ir.Op.Parameter;
-import dev.lanewise.core.ir.Op.Phi;
 import dev.lanewise.core.ir.Op.Reduce;
 import dev.lanewise.core.ir.Op.Reverse;
 import dev.lanewise.core.ir.Op.Scan;
@@ -132,7 +130,7 @@ final class X86Selector implements Selector<Variant> {
                 new PackedAccesses(out, masks).compressStore(address, data, mask);
                 yield null;
             }
-            case Parameter<Value> _, Phi<Value> _ -> throw illegal(value);
+            case Op.Leaf<Value> _, Op.Call<Value> _, Op.Assume<Value> _ -> throw illegal(value);
         };
     }
 

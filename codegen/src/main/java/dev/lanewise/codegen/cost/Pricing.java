@@ -4,6 +4,7 @@ import dev.lanewise.codegen.machine.Instruction;
 import dev.lanewise.codegen.machine.MachineBlock;
 import dev.lanewise.codegen.machine.MachineFunction;
 import dev.lanewise.codegen.machine.Operand.InRegister;
+import dev.lanewise.codegen.machine.Operand.Reference;
 import dev.lanewise.codegen.machine.Operand.Tied;
 import dev.lanewise.codegen.machine.Operand.Use;
 import dev.lanewise.codegen.machine.Register.Physical;
@@ -27,6 +28,9 @@ public final class Pricing<R extends Row> {
     private static final int WARM_ITERATIONS = 2;
     private static final int TIMED_ITERATIONS = 4;
 
+    /** Nothing is known of a callee. This is about what a small one of the C library takes. */
+    private static final Cycles CALL = new Cycles(15);
+
     private record Priced(Row row, List<InRegister> registers, Timing timing) {}
 
     /** An innermost loop, or all the rest of the function. */
@@ -34,9 +38,10 @@ public final class Pricing<R extends Row> {
         final List<MachineBlock<R>> blocks = new ArrayList<>();
         final List<List<Priced>> code = new ArrayList<>();
         final PortPressure pressure = new PortPressure();
+        int calls;
 
         Cycles throughput() {
-            return pressure.bound(target.cpu().dispatchWidth());
+            return pressure.bound(target.cpu().dispatchWidth()).plus(CALL.times(calls));
         }
     }
 
@@ -82,6 +87,9 @@ public final class Pricing<R extends Row> {
             List<InRegister> registers = tiedOperands.pass(instruction);
             code.add(new Priced(instruction.row(), registers, timing));
             region.pressure.add(timing);
+            if (!instruction.operands().isEmpty() && instruction.operand(0) instanceof Reference) {
+                region.calls++;
+            }
             for (InRegister operand : registers) {
                 if (operand instanceof Tied(Virtual result, var source, _, _)
                         && !tiedOperands.dies(source)) {

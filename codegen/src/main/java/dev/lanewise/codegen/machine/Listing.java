@@ -1,6 +1,9 @@
 package dev.lanewise.codegen.machine;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import dev.lanewise.codegen.machine.Operand.Label;
+import java.util.HexFormat;
 import java.util.List;
 
 /**
@@ -36,7 +39,17 @@ public record Listing<R extends Row>(
         return name.replaceAll("^(?![A-Za-z_])|[^\\w.]", "_");
     }
 
+    /** Any name, as assembly text spells it. */
+    public static String quote(String symbol) {
+        return '"'
+                + symbol.replace("\\", "\\\\").replace("\"", "\\\"").replaceAll("\\R", " ")
+                + '"';
+    }
+
+    /** Functions with different names share no label. */
     private String localName(String suffix) {
-        return ".L" + symbol() + "_" + suffix;
+        String distinct =
+                symbol().equals(name) ? name : HexFormat.of().formatHex(name.getBytes(UTF_8));
+        return ".L" + distinct + "_" + suffix;
     }
 }

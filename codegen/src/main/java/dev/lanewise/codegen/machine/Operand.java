@@ -1,6 +1,7 @@
 package dev.lanewise.codegen.machine;
 
 import dev.lanewise.codegen.machine.Register.Physical;
+import dev.lanewise.core.ir.Symbol;
 import dev.lanewise.core.target.RegisterClass;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -129,6 +130,21 @@ public sealed interface Operand {
             long[] lanes = new long[count];
             Arrays.fill(lanes, lane);
             return ofLanes(laneBytes, lanes);
+        }
+    }
+
+    /** A function or variable, whose place only the linker knows. */
+    record Reference(String symbol, Kind kind) implements Operand {
+        /** What the instruction wants of it. */
+        public enum Kind {
+            CALL,
+            ADDRESS,
+            /** The word of the global offset table that holds its address. */
+            GOT_ENTRY
+        }
+
+        public static Reference toData(Symbol symbol) {
+            return new Reference(symbol.name(), symbol.isNearby() ? Kind.ADDRESS : Kind.GOT_ENTRY);
         }
     }
 

@@ -78,11 +78,7 @@ public final class RegisterAllocator<R extends Row> {
         List<List<Allocation.Action<R>>> blocks =
                 new ArrayList<>(Collections.nCopies(program.blocks().size(), List.of()));
         program.blocks().forEach(block -> blocks.set(block.id(), actionsOf(block)));
-        List<Physical> saved =
-                registers.allocatable().stream()
-                        .filter(written::contains)
-                        .filter(registers.calleeSaved()::contains)
-                        .toList();
+        List<Physical> saved = registers.calleeSaved().stream().filter(written::contains).toList();
         return new Allocation<>(blocks, new Frame(saved, fixed.size(), scalable.size()));
     }
 

@@ -80,6 +80,7 @@ public final class InstructionSelection<R extends Row> implements Selection<R> {
     private int storesBeforeUser;
     private Sequence<R> sequence = new Sequence<>();
     private final Selector<R> selector;
+    private final Calls<R> calls;
 
     private InstructionSelection(Function function, Target<R> target) {
         this.function = function;
@@ -94,6 +95,8 @@ public final class InstructionSelection<R extends Row> implements Selection<R> {
         block = function.entry();
         machineBlock = layout.of(block);
         selector = target.selector(this);
+        calls = new Calls<>(function, target, this);
+        scratchBytes = calls.reservedBytes();
     }
 
     /** Selects a function that the legalizer made. */
@@ -147,11 +150,20 @@ public final class InstructionSelection<R extends Row> implements Selection<R> {
         user = value.id();
         storesBeforeUser = storesBefore[user];
         sequence = new Sequence<>();
-        Register result = selector.select(value);
+        Register result = select(value);
         Virtual name = names[value.id()];
         if (name != null) {
             meanings.set(name.id(), (Virtual) requireNonNull(result));
         }
+    }
+
+    private @Nullable Register select(Value value) {
+        return switch (value.op()) {
+            case Op.Call<Value> call -> calls.call(call);
+            case Op.AddressOf(var place) -> calls.addressOf(place);
+            case Op.Assume<Value> _ -> null;
+            default -> selector.select(value);
+        };
     }
 
     private void selectTerminator() {
@@ -227,9 +239,8 @@ public final class InstructionSelection<R extends Row> implements Selection<R> {
 
     @Override
     public Virtual register(Value value) {
-        if (value.isConstant()) {
-            return materialize(
-                    new Recipe.OfValue(value), () -> requireNonNull(selector.select(value)));
+        if (value.isConstant() || value.op() instanceof Op.AddressOf<Value>) {
+            return materialize(new Recipe.OfValue(value), () -> requireNonNull(select(value)));
         }
         Virtual name = names[value.id()];
         if (name == null) {
@@ -294,8 +305,9 @@ public final class InstructionSelection<R extends Row> implements Selection<R> {
 
     @Override
     public StackSlot scratch(int bytes) {
-        scratchBytes = Math.max(scratchBytes, bytes);
-        return new StackSlot(StackSlot.Area.FIXED, 0);
+        int offset = Math.ceilDiv(calls.reservedBytes(), bytes) * bytes;
+        scratchBytes = Math.max(scratchBytes, offset + bytes);
+        return new StackSlot(StackSlot.Area.FIXED, offset);
     }
 
     @Override

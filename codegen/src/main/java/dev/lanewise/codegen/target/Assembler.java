@@ -2,8 +2,10 @@ package dev.lanewise.codegen.target;
 
 import dev.lanewise.codegen.machine.Instruction;
 import dev.lanewise.codegen.machine.Listing;
+import dev.lanewise.codegen.machine.Relocation;
 import dev.lanewise.codegen.machine.Row;
 import java.util.List;
+import java.util.function.Consumer;
 
 /** Turns a finished function into bytes or text. Shared code appends the constant pool to both. */
 public interface Assembler<R extends Row> {
@@ -19,7 +21,16 @@ public interface Assembler<R extends Row> {
      * The code alone. A constant will be at {@code pool.start(code.length) +
      * pool.offsetOf(constant)}.
      */
-    byte[] encode(Listing<R> listing);
+    byte[] encode(Listing<R> listing, Consumer<Relocation> relocations);
+
+    /** The code of a listing that names no symbol. */
+    default byte[] encode(Listing<R> listing) {
+        return encode(
+                listing,
+                relocation -> {
+                    throw new IllegalArgumentException(relocation.symbol() + " needs a linker");
+                });
+    }
 
     /** The lines that open an assembly file, to set its syntax or architecture. */
     List<String> directives();

@@ -37,6 +37,8 @@ public interface Target<R extends Row> {
 
     FrameLowering<R> frameLowering();
 
+    CallLowering<R> callLowering();
+
     Assembler<R> assembler();
 
     CpuModel cpu();

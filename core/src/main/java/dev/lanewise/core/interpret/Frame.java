@@ -1,8 +1,5 @@
 package dev.lanewise.core.interpret;
 
-import java.lang.foreign.MemorySegment;
-import dev.lanewise.core.ir.Place;
-import dev.lanewise.core.ir.Symbol;
 import dev.lanewise.core.ir.Arithmetic;
 import dev.lanewise.core.ir.BinaryOp;
 import dev.lanewise.core.ir.Edge;
@@ -10,8 +7,11 @@ import dev.lanewise.core.ir.Flags;
 import dev.lanewise.core.ir.Function;
 import dev.lanewise.core.ir.Op;
 import dev.lanewise.core.ir.Op.*;
+import dev.lanewise.core.ir.Place;
+import dev.lanewise.core.ir.Symbol;
 import dev.lanewise.core.ir.Type.Scalar;
 import dev.lanewise.core.ir.Value;
+import java.lang.foreign.MemorySegment;
 import java.util.Arrays;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -20,25 +20,27 @@ import org.jspecify.annotations.Nullable;
 final class Frame {
     private final Memory memory;
     private final int vscale;
-private final Surroundings surroundings;
+    private final Surroundings surroundings;
     private final @Nullable Register[] registers;
 
     /** Where a phi's next value waits while the other arguments of an edge are read. */
     private final @Nullable Register[] incoming;
 
     Frame(Function function, Memory memory, Surroundings surroundings, int vscale) {
-this.surroundings = surroundings;
+        this.surroundings = surroundings;
         this.memory = memory;
         this.vscale = vscale;
         registers = new Register[function.valueCount()];
         incoming = new Register[function.valueCount()];
-for (Value address : function.addresses()) {
- long start = switch (((Op.AddressOf<Value>) address.op()).place()) {
-   case Symbol symbol -> surroundings.addressOf(symbol);
-   case Place.OnStack(_, long bytes) -> memory.map(MemorySegment.ofArray(new byte[Math.toIntExact(bytes)]));
- };
- of(address).fill(start, false);
-}
+        for (Value address : function.addresses()) {
+            long start =
+                    switch (((Op.AddressOf<Value>) address.op()).place()) {
+                        case Symbol symbol -> surroundings.addressOf(symbol);
+                        case Place.OnStack(_, long bytes) ->
+                                memory.map(MemorySegment.ofArray(new byte[Math.toIntExact(bytes)]));
+                    };
+            of(address).fill(start, false);
+        }
     }
 
     Register of(Value value) {
@@ -273,10 +275,12 @@ for (Value address : function.addresses()) {
     private void effect(Op.Effect<Value> op, Register out) {
         switch (op) {
             case Call<Value> call -> call(call, out);
-case Assume(var condition) -> {
- if (of(condition).defined(0, "an assumption") == 0) { throw new UndefinedBehaviour("an assumption is false"); }
-}
-case Load(_, var address, var mask) -> load(address, null, mask, out);
+            case Assume(var condition) -> {
+                if (of(condition).defined(0, "an assumption") == 0) {
+                    throw new UndefinedBehaviour("an assumption is false");
+                }
+            }
+            case Load(_, var address, var mask) -> load(address, null, mask, out);
             case Gather(_, var base, var indexes, var mask) -> load(base, indexes, mask, out);
             case Store(var address, var data, var mask) -> store(address, null, mask, of(data));
             case Scatter(var base, var indexes, var data, var mask) ->
@@ -308,16 +312,26 @@ case Load(_, var address, var mask) -> load(address, null, mask, out);
     }
 
     private void call(Call<Value> call, Register out) {
- Symbol symbol = call.callee().symbol();
- long address = symbol != null ? surroundings.addressOf(symbol) : of(call.inputs().getFirst()).defined(0, "a call");
- long[] result = surroundings.call(address, call.arguments().stream().map(it -> of(it).bits.clone()).toList());
- for (int i = 0; i < result.length; i++) {
-   int lane = i;
-   out.set(i, result[i], call.arguments().stream().map(this::of).anyMatch(it -> it.poison[Math.min(lane, it.size() - 1)]));
- }
-}
+        Symbol symbol = call.callee().symbol();
+        long address =
+                symbol != null
+                        ? surroundings.addressOf(symbol)
+                        : of(call.inputs().getFirst()).defined(0, "a call");
+        long[] result =
+                surroundings.call(
+                        address, call.arguments().stream().map(it -> of(it).bits.clone()).toList());
+        for (int i = 0; i < result.length; i++) {
+            int lane = i;
+            out.set(
+                    i,
+                    result[i],
+                    call.arguments().stream()
+                            .map(this::of)
+                            .anyMatch(it -> it.poison[Math.min(lane, it.size() - 1)]));
+        }
+    }
 
-private void load(Value base, @Nullable Value indexes, @Nullable Value mask, Register out) {
+    private void load(Value base, @Nullable Value indexes, @Nullable Value mask, Register out) {
         for (int i = 0; i < out.size(); i++) {
             Scalar type = out.element;
             long bits = isActive(mask, i) ? memory.load(type, address(base, indexes, type, i)) : 0;

@@ -1,6 +1,5 @@
 package dev.lanewise.core.interpret;
 
-import java.util.Arrays;
 import dev.lanewise.core.ir.Block;
 import dev.lanewise.core.ir.Edge;
 import dev.lanewise.core.ir.Function;
@@ -10,6 +9,7 @@ import dev.lanewise.core.ir.Value;
 import dev.lanewise.core.ir.Verifier;
 import dev.lanewise.core.text.IrPrinter;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -49,15 +49,15 @@ public final class Interpreter {
      */
     public Execution run(Memory memory, long... arguments) {
         return run(memory, Surroundings.NONE, scalars(arguments));
-}
+    }
 
-static List<long[]> scalars(long... values) {
- return Arrays.stream(values).mapToObj(value -> new long[] {value}).toList();
-}
+    static List<long[]> scalars(long... values) {
+        return Arrays.stream(values).mapToObj(value -> new long[] {value}).toList();
+    }
 
-/** An argument with fewer lanes than its parameter is repeated. */
-Execution run(Memory memory, Surroundings surroundings, List<long[]> arguments) {
-Frame frame = enter(memory, surroundings, arguments);
+    /** An argument with fewer lanes than its parameter is repeated. */
+    Execution run(Memory memory, Surroundings surroundings, List<long[]> arguments) {
+        Frame frame = enter(memory, surroundings, arguments);
         long vectorOperations = 0;
         Block block = function.entry();
         while (true) {
@@ -100,7 +100,9 @@ Frame frame = enter(memory, surroundings, arguments);
         Frame frame = new Frame(function, memory, surroundings, vscale);
         for (int i = 0; i < arguments.size(); i++) {
             Register parameter = frame.of(parameters.get(i));
-for (int lane = 0; lane < parameter.size(); lane++) { parameter.set(lane, arguments.get(i)[lane % arguments.get(i).length], false); }
+            for (int lane = 0; lane < parameter.size(); lane++) {
+                parameter.set(lane, arguments.get(i)[lane % arguments.get(i).length], false);
+            }
         }
         return frame;
     }

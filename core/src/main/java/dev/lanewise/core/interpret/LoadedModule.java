@@ -1,15 +1,17 @@
 package dev.lanewise.core.interpret;
 
+import static java.util.Objects.requireNonNull;
+
+import dev.lanewise.core.ir.IrModule;
+import dev.lanewise.core.ir.Symbol;
+import java.lang.foreign.MemorySegment;
+import java.lang.foreign.ValueLayout;
 import java.util.ArrayList;
 import java.util.HashMap;
-import dev.lanewise.core.ir.IrModule;
 import java.util.List;
 import java.util.Map;
-import java.lang.foreign.MemorySegment;
-import dev.lanewise.core.ir.Symbol;
 import java.util.TreeMap;
-import java.lang.foreign.ValueLayout;
-import static java.util.Objects.requireNonNull;
+
 /** A module in the interpreter's memory, whose functions can call each other and the host. */
 public final class LoadedModule {
     /** A function that the module imports. */

@@ -1,7 +1,8 @@
 package dev.lanewise.core.interpret;
 
-import java.util.List;
 import dev.lanewise.core.ir.Symbol;
+import java.util.List;
+
 /** What lies outside a running function: the symbols that it names. */
 interface Surroundings {
     /** For a function that stands alone. */

@@ -2,6 +2,7 @@ package dev.lanewise.core.ir;
 
 import java.util.List;
 import org.jspecify.annotations.Nullable;
+
 /**
  * What a call knows of the function that it runs.
  *

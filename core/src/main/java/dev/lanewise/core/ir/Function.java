@@ -1,9 +1,9 @@
 package dev.lanewise.core.ir;
 
-import java.util.LinkedHashMap;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -20,7 +20,7 @@ public final class Function {
     private final List<Block> blocks = new ArrayList<>();
     private final Map<Op<Value>, Value> constants = new HashMap<>();
     private final Map<Op<Value>, Value> addresses = new LinkedHashMap<>();
-private int valueCount;
+    private int valueCount;
 
     /** A function with no parameter yet and an empty entry block. */
     public Function(String name, Type returnType) {
@@ -67,7 +67,9 @@ private int valueCount;
         return Collections.unmodifiableList(blocks);
     }
 
-    /** The {@link Op.AddressOf} values that were ever made. Like constants, they are in no block. */
+    /**
+     * The {@link Op.AddressOf} values that were ever made. Like constants, they are in no block.
+     */
     public List<Value> addresses() {
         return List.copyOf(addresses.values());
     }

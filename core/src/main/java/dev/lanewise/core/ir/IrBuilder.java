@@ -40,9 +40,9 @@ public final class IrBuilder implements Emitter<Value> {
             return function.intern(constant);
         }
         if (op instanceof Op.AddressOf<Value> address) {
- return function.intern(address);
-}
-if (op instanceof Op.Parameter(_, int index)) {
+            return function.intern(address);
+        }
+        if (op instanceof Op.Parameter(_, int index)) {
             return function.parameters().get(index);
         }
         Value value = function.newValue(op, block, line);

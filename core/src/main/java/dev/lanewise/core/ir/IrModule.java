@@ -1,13 +1,14 @@
 package dev.lanewise.core.ir;
 
-import java.util.ArrayList;
 import java.nio.ByteBuffer;
-import java.util.function.Consumer;
+import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Consumer;
 import java.util.function.UnaryOperator;
+
 /**
  * The functions and variables of one object file.
  *
@@ -50,7 +51,8 @@ public record IrModule(String triple, List<Variable> variables, List<Definition>
     /** This module with each function replaced. */
     public IrModule map(UnaryOperator<Function> change) {
         List<Definition> changed = new ArrayList<>();
-        definitions.forEach(it -> changed.add(new Definition(it.symbol, change.apply(it.function))));
+        definitions.forEach(
+                it -> changed.add(new Definition(it.symbol, change.apply(it.function))));
         return new IrModule(triple, variables, List.copyOf(changed));
     }
 

@@ -207,7 +207,9 @@ public sealed interface Op<V extends Node<V>> {
     default boolean hasSideEffect() {
         return this instanceof Store<V>
                 || this instanceof Scatter<V>
-                || this instanceof CompressStore<V>;
+                || this instanceof CompressStore<V>
+                || this instanceof Assume<V>
+                || (this instanceof Call<V> call && call.callee().purity() == Callee.Purity.NONE);
     }
 
     /** Whether it may run where the program would not have run it: no effect and no trap. */

@@ -15,8 +15,8 @@ final class Operands {
         return switch (op) {
             case Leaf<V> _, VScale<V> _, StepVector<V> _ -> List.of();
             case Unary(_, var a) -> List.of(a);
-case Call(_, _, var inputs) -> inputs;
-case Assume(var condition) -> List.of(condition);
+            case Call(_, _, var inputs) -> inputs;
+            case Assume(var condition) -> List.of(condition);
             case Binary(_, var a, var b, _) -> List.of(a, b);
             case Fma(var a, var b, var c) -> List.of(a, b, c);
             case Compare(_, var a, var b) -> List.of(a, b);
@@ -60,9 +60,10 @@ case Assume(var condition) -> List.of(condition);
             case Parameter(var type, var index) -> new Parameter<>(resize(type, lanes), index);
             case Phi(var type, var index) -> new Phi<>(resize(type, lanes), index);
             case AddressOf(var place) -> new AddressOf<>(place);
-case Call(var type, var callee, var inputs) -> new Call<>(resize(type, lanes), callee, inputs.stream().map(f).toList());
-case Assume(var condition) -> new Assume<>(f.apply(condition));
-case Unary(var kind, var a) -> new Unary<>(kind, f.apply(a));
+            case Call(var type, var callee, var inputs) ->
+                    new Call<>(resize(type, lanes), callee, inputs.stream().map(f).toList());
+            case Assume(var condition) -> new Assume<>(f.apply(condition));
+            case Unary(var kind, var a) -> new Unary<>(kind, f.apply(a));
             case Binary(var kind, var a, var b, var flags) ->
                     new Binary<>(kind, f.apply(a), f.apply(b), flags);
             case Fma(var a, var b, var c) -> new Fma<>(f.apply(a), f.apply(b), f.apply(c));

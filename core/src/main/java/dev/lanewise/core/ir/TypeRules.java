@@ -217,8 +217,13 @@ public final class TypeRules {
     private <V extends Node<V>> void effect(Effect<V> op) {
         switch (op) {
             case Assume(var condition) -> expect("the condition", condition, Scalar.I1);
-case Call(_, var callee, var inputs) -> require(callee.symbol() != null || (!inputs.isEmpty() && inputs.getFirst().type() == Scalar.PTR), () -> "the function is no pointer");
-case Load(var type, var address, var mask) -> access(type, address, mask);
+            case Call(_, var callee, var inputs) ->
+                    require(
+                            callee.symbol() != null
+                                    || (!inputs.isEmpty()
+                                            && inputs.getFirst().type() == Scalar.PTR),
+                            () -> "the function is no pointer");
+            case Load(var type, var address, var mask) -> access(type, address, mask);
             case Store(var address, var data, var mask) -> access(data.type(), address, mask);
             case ExpandLoad(var type, var address, var mask) -> access(type, address, mask);
             case CompressStore(var address, var data, var mask) -> {

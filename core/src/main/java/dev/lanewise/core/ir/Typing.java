@@ -17,7 +17,7 @@ final class Typing {
             case Unary(_, var operand) -> operand.type();
             case Fma(var left, _, _) -> left.type();
             case Call(var type, _, _) -> type;
-case Offset<V> _, AddressOf<V> _ -> Scalar.PTR;
+            case Offset<V> _, AddressOf<V> _ -> Scalar.PTR;
             case Load(var type, _, _) -> type;
             case Gather(var type, _, _, _) -> type;
             case ExpandLoad(var type, _, _) -> type;

@@ -62,7 +62,7 @@ public final class Verifier {
             report(entry, "the entry has a phi or a predecessor");
         }
         function.parameters().forEach(this::own);
-function.addresses().forEach(this::own);
+        function.addresses().forEach(this::own);
         for (Block block : function.blocks()) {
             block.phis().forEach(this::own);
             block.body().forEach(this::own);

@@ -1,18 +1,19 @@
 package dev.lanewise.core.text;
 
-import dev.lanewise.core.ir.Emitter;
-import java.util.HashMap;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
-import java.util.Map;
-import org.jspecify.annotations.Nullable;
-import dev.lanewise.core.ir.Type.Scalar;
-import java.util.Set;
-import java.util.stream.Stream;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.lanewise.core.ir.Emitter;
 import dev.lanewise.core.ir.Symbol;
 import dev.lanewise.core.ir.Type;
-import static java.nio.charset.StandardCharsets.UTF_8;
+import dev.lanewise.core.ir.Type.Scalar;
 import dev.lanewise.core.ir.Value;
 import dev.lanewise.core.text.Token.Kind;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The words that qualify a definition, a parameter or a call. Most are promises, which are safe to
@@ -126,7 +127,9 @@ final class Attributes {
         Symbol.Visibility visibility =
                 has("hidden")
                         ? Symbol.Visibility.HIDDEN
-                        : has("protected") ? Symbol.Visibility.PROTECTED : Symbol.Visibility.DEFAULT;
+                        : has("protected")
+                                ? Symbol.Visibility.PROTECTED
+                                : Symbol.Visibility.DEFAULT;
         return new Symbol(name, binding, visibility, isWeak ? 0 : bytes);
     }
 }

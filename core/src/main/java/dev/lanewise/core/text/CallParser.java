@@ -1,19 +1,19 @@
 package dev.lanewise.core.text;
 
-import java.util.ArrayList;
 import dev.lanewise.core.ir.Callee;
 import dev.lanewise.core.ir.Flags;
-import java.util.List;
-import java.util.regex.Matcher;
-import org.jspecify.annotations.Nullable;
 import dev.lanewise.core.ir.Op;
-import java.util.regex.Pattern;
-import dev.lanewise.core.ir.Type.Scalar;
-import java.util.Set;
 import dev.lanewise.core.ir.Symbol;
 import dev.lanewise.core.ir.Type;
+import dev.lanewise.core.ir.Type.Scalar;
 import dev.lanewise.core.ir.Value;
 import dev.lanewise.core.text.Token.Kind;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Set;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
 
 /** Reads calls. An intrinsic becomes operations, or a call of the C library. */
 final class CallParser {
@@ -76,7 +76,8 @@ final class CallParser {
                 return new Expansions(out).withOverflow(name, stem, arguments);
             }
             Type type = out.withWidth(TypeParser.plain(result, start), arguments);
-            return List.of(intrinsic(new IntrinsicCall(name, stem, type, arguments, flags), attributes));
+            return List.of(
+                    intrinsic(new IntrinsicCall(name, stem, type, arguments, flags), attributes));
         }
         Symbol symbol = pointer == null ? module.constants.symbol(name) : null;
         if (symbol != null) {

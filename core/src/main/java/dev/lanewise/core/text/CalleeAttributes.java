@@ -1,12 +1,13 @@
 package dev.lanewise.core.text;
 
-import java.util.ArrayList;
 import dev.lanewise.core.ir.Callee;
-import java.util.List;
-import java.util.regex.Matcher;
-import java.util.Objects;
-import java.util.regex.Pattern;
 import dev.lanewise.core.ir.Symbol;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+
 /** Translates between a {@link Callee} and the attributes of a call. */
 final class CalleeAttributes {
     private static final String VARIANTS = "vector-function-abi-variant";

@@ -1,13 +1,13 @@
 package dev.lanewise.core.text;
 
+import dev.lanewise.core.ir.Symbol;
+import dev.lanewise.core.ir.Type.Scalar;
+import dev.lanewise.core.text.Token.Kind;
 import java.math.BigInteger;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
-import java.util.regex.Pattern;
-import dev.lanewise.core.ir.Type.Scalar;
 import java.util.Set;
-import dev.lanewise.core.ir.Symbol;
-import dev.lanewise.core.text.Token.Kind;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
 
 /** Reads constants, as operands and as the contents of variables. */
 final class ConstantParser {

@@ -2,13 +2,14 @@ package dev.lanewise.core.text;
 
 import dev.lanewise.core.ir.BinaryOp;
 import dev.lanewise.core.ir.CastOp;
-import dev.lanewise.core.ir.Type.Mask;
 import dev.lanewise.core.ir.Op;
 import dev.lanewise.core.ir.Relation;
-import dev.lanewise.core.ir.Type.Scalar;
 import dev.lanewise.core.ir.Type;
-import dev.lanewise.core.ir.Value;
+import dev.lanewise.core.ir.Type.Mask;
+import dev.lanewise.core.ir.Type.Scalar;
 import dev.lanewise.core.ir.Type.Vector;
+import dev.lanewise.core.ir.Value;
+
 /** Spells LLVM's casts with the IR's, which take fewer types. */
 final class Conversions {
     private Conversions() {}
@@ -21,7 +22,8 @@ final class Conversions {
             return operand;
         } else if (op.isExtension() && from instanceof Mask && to instanceof Vector) {
             Value one = out.constant(to, op == CastOp.SEXT ? -1 : 1);
-            return out.emit(new Op.Select<>(out.fit(operand, to.condition()), one, out.constant(to, 0)));
+            return out.emit(
+                    new Op.Select<>(out.fit(operand, to.condition()), one, out.constant(to, 0)));
         } else if (op == CastOp.TRUNC && to instanceof Mask) {
             return out.compare(Relation.NE, out.binary(BinaryOp.AND, operand, 1), 0);
         }

@@ -1,8 +1,8 @@
 package dev.lanewise.core.text;
 
+import dev.lanewise.core.text.Token.Kind;
 import java.util.List;
 import java.util.function.Supplier;
-import dev.lanewise.core.text.Token.Kind;
 
 /** A place in a list of tokens. Parts of a file are read out of order, so it can jump. */
 final class Cursor {
@@ -37,7 +37,8 @@ final class Cursor {
     /** Reads something that may contain its like. */
     <T> T nested(Supplier<T> read) {
         if (++depth > DEEPEST_NESTING) {
-            throw peek().error("a type or constant is nested more than " + DEEPEST_NESTING + " deep");
+            throw peek().error(
+                            "a type or constant is nested more than " + DEEPEST_NESTING + " deep");
         }
         T result = read.get();
         depth--;
@@ -86,7 +87,7 @@ final class Cursor {
     /** A size or an index. */
     long count() {
         Token token = peek();
-        if ( token.kind() == Kind.NUMBER && token.text().matches("[0-9]{1,18}")) {
+        if (token.kind() == Kind.NUMBER && token.text().matches("[0-9]{1,18}")) {
             return Long.parseLong(next().text());
         }
         throw token.expected("a count");

@@ -1,6 +1,7 @@
 package dev.lanewise.core.text;
 
 import dev.lanewise.core.ir.Type.Vector;
+
 /** Follows the indexes of a {@code getelementptr} into a type. */
 final class ElementPath {
     private Layout inside;

@@ -1,17 +1,18 @@
 package dev.lanewise.core.text;
 
+import static dev.lanewise.core.ir.BinaryOp.AND;
+import static dev.lanewise.core.ir.BinaryOp.LSHR;
+import static dev.lanewise.core.ir.BinaryOp.SHL;
+
 import dev.lanewise.core.ir.BinaryOp;
 import dev.lanewise.core.ir.CastOp;
 import dev.lanewise.core.ir.Flags;
-import java.util.List;
 import dev.lanewise.core.ir.Op;
 import dev.lanewise.core.ir.Relation;
 import dev.lanewise.core.ir.Type.Scalar;
 import dev.lanewise.core.ir.UnaryOp;
 import dev.lanewise.core.ir.Value;
-import static dev.lanewise.core.ir.BinaryOp.AND;
-import static dev.lanewise.core.ir.BinaryOp.LSHR;
-import static dev.lanewise.core.ir.BinaryOp.SHL;
+import java.util.List;
 
 /** Spells the intrinsics that the IR lacks with the operations that it has. */
 final class Expansions {
@@ -26,7 +27,9 @@ final class Expansions {
             case "llvm.fmuladd" -> {
                 Flags flags = call.flags();
                 Value product =
-                        out.emit(new Op.Binary<>(BinaryOp.FMUL, call.argument(0), call.argument(1), flags));
+                        out.emit(
+                                new Op.Binary<>(
+                                        BinaryOp.FMUL, call.argument(0), call.argument(1), flags));
                 yield out.emit(new Op.Binary<>(BinaryOp.FADD, product, call.argument(2), flags));
             }
             case "llvm.fshl", "llvm.fshr" -> funnelShift(call, call.stem().endsWith("l"));
@@ -57,14 +60,17 @@ final class Expansions {
         Value by = out.binary(AND, count, high.type().laneBits() - 1);
         Value rest = out.binary(BinaryOp.XOR, by, high.type().laneBits() - 1);
         return left
-                ? out.or(out.binary(SHL, high, by), out.binary(LSHR, out.binary(LSHR, low, 1), rest))
-                : out.or(out.binary(SHL, out.binary(SHL, high, 1), rest), out.binary(LSHR, low, by));
+                ? out.or(
+                        out.binary(SHL, high, by), out.binary(LSHR, out.binary(LSHR, low, 1), rest))
+                : out.or(
+                        out.binary(SHL, out.binary(SHL, high, 1), rest), out.binary(LSHR, low, by));
     }
 
     private Value copySign(Value magnitude, Value sign) {
         Scalar element = magnitude.type().element();
         Scalar integer = element == Scalar.F32 ? Scalar.I32 : Scalar.I64;
-        Value rest = out.binary(AND, out.cast(CastOp.BITCAST, magnitude, integer), integer.signedMax());
+        Value rest =
+                out.binary(AND, out.cast(CastOp.BITCAST, magnitude, integer), integer.signedMax());
         Value top = out.binary(AND, out.cast(CastOp.BITCAST, sign, integer), integer.signedMin());
         return out.cast(CastOp.BITCAST, out.or(rest, top), element);
     }
@@ -98,7 +104,8 @@ final class Expansions {
         }
         if (op == BinaryOp.MUL) {
             Value sign = out.binary(BinaryOp.ASHR, result, a.type().laneBits() - 1);
-            return List.of(result, out.compare(Relation.NE, out.binary(BinaryOp.SMULH, a, b), sign));
+            return List.of(
+                    result, out.compare(Relation.NE, out.binary(BinaryOp.SMULH, a, b), sign));
         }
         Value signs = out.and(out.xor(a, result), out.xor(b, op == BinaryOp.ADD ? result : a));
         return List.of(result, out.compare(Relation.SLT, signs, 0));

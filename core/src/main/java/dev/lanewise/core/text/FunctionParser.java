@@ -1,25 +1,26 @@
 package dev.lanewise.core.text;
 
-import java.util.ArrayList;
+import static java.util.Objects.requireNonNull;
+
 import dev.lanewise.core.ir.Block;
 import dev.lanewise.core.ir.Edge;
 import dev.lanewise.core.ir.Function;
-import java.util.HashMap;
 import dev.lanewise.core.ir.IrBuilder;
+import dev.lanewise.core.ir.Pointee;
+import dev.lanewise.core.ir.Relation;
+import dev.lanewise.core.ir.Terminator;
+import dev.lanewise.core.ir.Type;
+import dev.lanewise.core.ir.Type.Scalar;
+import dev.lanewise.core.ir.Type.Wide;
+import dev.lanewise.core.ir.Value;
+import dev.lanewise.core.ir.Verifier;
+import dev.lanewise.core.text.Outline.Section;
+import dev.lanewise.core.text.Token.Kind;
+import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import dev.lanewise.core.ir.Pointee;
-import dev.lanewise.core.ir.Relation;
-import dev.lanewise.core.ir.Type.Scalar;
-import dev.lanewise.core.ir.Terminator;
-import dev.lanewise.core.ir.Type;
-import dev.lanewise.core.ir.Value;
-import dev.lanewise.core.ir.Verifier;
-import dev.lanewise.core.ir.Type.Wide;
-import static java.util.Objects.requireNonNull;
-import dev.lanewise.core.text.Outline.Section;
-import dev.lanewise.core.text.Token.Kind;
 
 /**
  * Reads one function: its signature, and its blocks with their phis and terminators. Blocks are
@@ -100,13 +101,19 @@ final class FunctionParser {
                 in.sees(Kind.LOCAL)
                         ? in.next()
                         : new Token(
-                                Kind.LOCAL, "" + nextNumber, true, start.line(), start.column(), false);
+                                Kind.LOCAL,
+                                "" + nextNumber,
+                                true,
+                                start.line(),
+                                start.column(),
+                                false);
         if (name.numbered() && name.text().length() < 9) {
             nextNumber = Integer.parseInt(name.text()) + 1;
         }
         Value passed = out.function().addParameter(attributes.passedAs(type), pointee(attributes));
         passed.named(name.sourceName());
-        Value value = passed.type().equals(type) ? passed : out.resize(passed, type.element(), true);
+        Value value =
+                passed.type().equals(type) ? passed : out.resize(passed, type.element(), true);
         scope.define(name, List.of(value), null);
     }
 
@@ -140,8 +147,7 @@ final class FunctionParser {
 
     /** Makes a block's phis, once. */
     private Opened open(Section section) {
-        return opened.computeIfAbsent(
-                section, _ -> in.at(section.start, () -> readPhis(section)));
+        return opened.computeIfAbsent(section, _ -> in.at(section.start, () -> readPhis(section)));
     }
 
     private Opened readPhis(Section section) {

@@ -1,17 +1,19 @@
 package dev.lanewise.core.text;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+import static java.util.stream.Collectors.joining;
+
+import dev.lanewise.core.ir.IrModule;
+import dev.lanewise.core.ir.Op;
+import dev.lanewise.core.ir.Symbol;
+import dev.lanewise.core.ir.Value;
 import java.util.ArrayList;
 import java.util.HashMap;
-import static java.nio.charset.StandardCharsets.ISO_8859_1;
-import dev.lanewise.core.ir.IrModule;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
-import dev.lanewise.core.ir.Op;
-import dev.lanewise.core.ir.Symbol;
-import dev.lanewise.core.ir.Value;
-import static java.util.stream.Collectors.joining;
+
 /** Prints what a module has outside its functions. */
 final class GlobalPrinter {
     private GlobalPrinter() {}

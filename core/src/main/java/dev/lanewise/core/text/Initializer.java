@@ -1,16 +1,16 @@
 package dev.lanewise.core.text;
 
-import java.util.ArrayList;
-import java.util.Arrays;
-import java.nio.ByteBuffer;
-import java.util.function.IntFunction;
 import dev.lanewise.core.ir.IrModule;
-import java.util.List;
-import java.util.Map;
-import dev.lanewise.core.ir.Type.Scalar;
 import dev.lanewise.core.ir.Symbol;
+import dev.lanewise.core.ir.Type.Scalar;
 import dev.lanewise.core.ir.Type.Wide;
 import dev.lanewise.core.text.Token.Kind;
+import java.nio.ByteBuffer;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Map;
+import java.util.function.IntFunction;
 
 /** Reads the first contents of a variable. */
 final class Initializer {
@@ -67,7 +67,10 @@ final class Initializer {
             case Layout.Array array when in.accept("c") -> string(array, offset);
             case Layout.Array(long count, var element, _, _) -> {
                 in.expect("[");
-                elements((int) Math.min(count, room), _ -> element, i -> offset + i * element.size());
+                elements(
+                        (int) Math.min(count, room),
+                        _ -> element,
+                        i -> offset + i * element.size());
                 in.expect("]");
             }
             case Layout.Struct(var fields, var offsets, _, _) -> {
@@ -110,7 +113,10 @@ final class Initializer {
             }
         } else {
             in.expect("<");
-            elements(lanes, _ -> new Layout.Plain(element), i -> offset + (long) i * element.bytes());
+            elements(
+                    lanes,
+                    _ -> new Layout.Plain(element),
+                    i -> offset + (long) i * element.bytes());
             in.expect(">");
         }
     }

@@ -1,27 +1,27 @@
 package dev.lanewise.core.text;
 
-import java.util.ArrayList;
 import dev.lanewise.core.ir.BinaryOp;
 import dev.lanewise.core.ir.CastOp;
-import dev.lanewise.core.ir.Flags.Flag;
 import dev.lanewise.core.ir.Flags;
+import dev.lanewise.core.ir.Flags.Flag;
+import dev.lanewise.core.ir.Op;
+import dev.lanewise.core.ir.Place;
+import dev.lanewise.core.ir.Relation;
+import dev.lanewise.core.ir.Type;
+import dev.lanewise.core.ir.Type.Scalar;
+import dev.lanewise.core.ir.Type.Vector;
+import dev.lanewise.core.ir.Type.Wide;
+import dev.lanewise.core.ir.UnaryOp;
+import dev.lanewise.core.ir.Value;
+import dev.lanewise.core.text.Token.Kind;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
-import dev.lanewise.core.ir.Op;
 import java.util.Optional;
-import dev.lanewise.core.ir.Place;
-import dev.lanewise.core.ir.Relation;
-import dev.lanewise.core.ir.Type.Scalar;
 import java.util.Set;
 import java.util.stream.Stream;
-import dev.lanewise.core.ir.Type;
-import dev.lanewise.core.ir.UnaryOp;
-import dev.lanewise.core.ir.Value;
-import dev.lanewise.core.ir.Type.Vector;
-import dev.lanewise.core.ir.Type.Wide;
-import dev.lanewise.core.text.Token.Kind;
+import org.jspecify.annotations.Nullable;
 
 /** Reads the instructions between a block's phis and its terminator. */
 final class InstructionParser {
@@ -103,7 +103,8 @@ final class InstructionParser {
             }
             case "insertelement" -> {
                 Value vector = out.typed();
-                yield out.emit(new Op.InsertLane<>(vector, nextTyped(), out.immediate(nextTyped())));
+                yield out.emit(
+                        new Op.InsertLane<>(vector, nextTyped(), out.immediate(nextTyped())));
             }
             case "shufflevector" -> shuffle();
             case "phi" -> throw opcode.error("a phi must come first in its block");
@@ -209,7 +210,9 @@ final class InstructionParser {
             }
         }
         Value condition =
-                test.type() == Scalar.I1 ? out.maskFor(type, test) : out.fit(test, type.condition());
+                test.type() == Scalar.I1
+                        ? out.maskFor(type, test)
+                        : out.fit(test, type.condition());
         return out.emit(new Op.Select<>(condition, out.fit(a, type), out.fit(b, type)));
     }
 

@@ -8,7 +8,7 @@ import dev.lanewise.core.ir.BinaryOp;
  */
 enum Intrinsic {
     ASSUME("llvm.assume"),
-FMA("llvm.fma"),
+    FMA("llvm.fma"),
     VSCALE("llvm.vscale"),
     SPLAT("lanewise.splat"),
     STEP_VECTOR("llvm.stepvector"),

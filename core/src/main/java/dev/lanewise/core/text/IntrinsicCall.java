@@ -1,10 +1,11 @@
 package dev.lanewise.core.text;
 
 import dev.lanewise.core.ir.Flags;
-import java.util.List;
 import dev.lanewise.core.ir.Type;
-import dev.lanewise.core.ir.Value;
 import dev.lanewise.core.ir.Type.Wide;
+import dev.lanewise.core.ir.Value;
+import java.util.List;
+
 /**
  * A call of an intrinsic, as it is written.
  *

@@ -4,14 +4,15 @@ import dev.lanewise.core.ir.BinaryOp;
 import dev.lanewise.core.ir.CastOp;
 import dev.lanewise.core.ir.Flags.Flag;
 import dev.lanewise.core.ir.Lanes;
-import java.util.List;
-import dev.lanewise.core.ir.Type.Mask;
 import dev.lanewise.core.ir.Op;
-import dev.lanewise.core.ir.Type.Scalar;
 import dev.lanewise.core.ir.Type;
+import dev.lanewise.core.ir.Type.Mask;
+import dev.lanewise.core.ir.Type.Scalar;
+import dev.lanewise.core.ir.Type.Vector;
 import dev.lanewise.core.ir.UnaryOp;
 import dev.lanewise.core.ir.Value;
-import dev.lanewise.core.ir.Type.Vector;
+import java.util.List;
+
 /** Finds the operation that an intrinsic spells. It is the inverse of {@link OpPrinter}. */
 final class IntrinsicReader {
     private final IntrinsicCall call;
@@ -34,6 +35,8 @@ final class IntrinsicReader {
                 return out.emit(new Op.Binary<>(op, at(0), at(1), call.flags()));
             } else if (stem.equals(Intrinsic.reduction(op))) {
                 return reduce(op);
+            } else if (stem.equals(Intrinsic.SCAN.by(op))) {
+                return out.emit(new Op.Scan<>(op, at(0)));
             }
         }
         for (CastOp op : CastOp.values()) {
@@ -91,7 +94,8 @@ final class IntrinsicReader {
                     case VSCALE -> new Op.VScale<>();
                     case SPLAT -> new Op.Splat<>(at(0), call.wide());
                     case STEP_VECTOR -> new Op.StepVector<>(call.typed(Vector.class));
-                    case ACTIVE_LANES -> new Op.ActiveLanes<>(activeCount(), call.typed(Mask.class));
+                    case ACTIVE_LANES ->
+                            new Op.ActiveLanes<>(activeCount(), call.typed(Mask.class));
                     case EXTRACT_FROM_END -> new Op.ExtractLane<>(at(0), out.immediate(at(1)));
                     case SLICE -> {
                         Lanes lanes = call.wide().lanes();
@@ -127,10 +131,17 @@ final class IntrinsicReader {
                     case SCATTER -> new Op.Scatter<>(at(0), at(1), at(2), null);
                     case MASKED_SCATTER ->
                             new Op.Scatter<>(at(0), at(1), at(2), maskAt(3, at(2).type()));
-                    case REDUCE -> throw call.name().unsupported("the intrinsic");
+                    case COUNT_LANES -> new Op.CountLanes<>(at(0));
+                    case LOOKUP -> new Op.Lookup<>(at(0), at(1));
+                    case COMPRESS_STORE ->
+                            new Op.CompressStore<>(at(1), at(0), maskAt(2, at(0).type()));
+                    case EXPAND_LOAD ->
+                            new Op.ExpandLoad<>(call.typed(Vector.class), at(0), maskAt(1, type));
+                    case REDUCE, SCAN -> throw call.name().unsupported("the intrinsic");
                 };
         Value result = out.emit(op);
-        if (intrinsic == Intrinsic.MASKED_LOAD && !at(2).is(0)) {
+        if ((intrinsic == Intrinsic.MASKED_LOAD || intrinsic == Intrinsic.EXPAND_LOAD)
+                && !at(2).is(0)) {
             return out.emit(new Op.Select<>(maskAt(1, type), result, at(2)));
         }
         return type == Scalar.I32 && result.type() == Scalar.I64

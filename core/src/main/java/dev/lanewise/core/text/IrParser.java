@@ -1,13 +1,13 @@
 package dev.lanewise.core.text;
 
+import dev.lanewise.core.ir.IrModule;
+import dev.lanewise.core.ir.Symbol;
+import dev.lanewise.core.text.Token.Kind;
 import java.util.ArrayList;
 import java.util.HashMap;
-import dev.lanewise.core.ir.IrModule;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
-import dev.lanewise.core.ir.Symbol;
-import dev.lanewise.core.text.Token.Kind;
 
 /**
  * Reads a module of LLVM IR: what clang writes for loop code, and all that {@link IrPrinter} does.

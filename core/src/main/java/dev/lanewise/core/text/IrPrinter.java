@@ -1,19 +1,19 @@
 package dev.lanewise.core.text;
 
-import java.util.ArrayList;
-import dev.lanewise.core.ir.IrModule;
-import dev.lanewise.core.ir.Place;
-import dev.lanewise.core.ir.Symbol;
 import static java.util.stream.Collectors.joining;
 
 import dev.lanewise.core.ir.Block;
 import dev.lanewise.core.ir.Function;
+import dev.lanewise.core.ir.IrModule;
 import dev.lanewise.core.ir.Op;
+import dev.lanewise.core.ir.Place;
 import dev.lanewise.core.ir.Pointee;
+import dev.lanewise.core.ir.Symbol;
 import dev.lanewise.core.ir.Terminator;
 import dev.lanewise.core.ir.Type.Mask;
 import dev.lanewise.core.ir.Type.Scalar;
 import dev.lanewise.core.ir.Value;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -45,7 +45,7 @@ public final class IrPrinter {
         this.function = function;
         ops = new OpPrinter<>(value -> names.getOrDefault(value, value.toString()), declarations);
         function.parameters().forEach(this::name);
-stackObjects().forEach(this::name);
+        stackObjects().forEach(this::name);
         for (Block block : function.blocks()) {
             labels.put(block, unique(block.name()));
             block.phis().forEach(this::name);
@@ -59,22 +59,25 @@ stackObjects().forEach(this::name);
 
     /** The functions, and then a declaration of every intrinsic that they call. */
     public static String print(List<Function> functions) {
-List<IrModule.Definition> definitions = functions.stream().map(it -> new IrModule.Definition(Symbol.external(it.name()), it)).toList();
-return print(new IrModule("", List.of(), definitions));
-}
+        List<IrModule.Definition> definitions =
+                functions.stream()
+                        .map(it -> new IrModule.Definition(Symbol.external(it.name()), it))
+                        .toList();
+        return print(new IrModule("", List.of(), definitions));
+    }
 
-/** The variables, the functions, and then a declaration of everything else that they use. */
-public static String print(IrModule module) {
- Set<String> declarations = new TreeSet<>(GlobalPrinter.imports(module));
- List<String> parts = new ArrayList<>();
- parts.add(GlobalPrinter.heading(module));
- for (IrModule.Definition it : module.definitions()) {
-   parts.add(new IrPrinter(it.function(), declarations).definition(it.symbol()));
- }
- parts.add(declarations.stream().map(line -> line + "\n").collect(joining()));
- parts.removeIf(String::isEmpty);
- return String.join("\n", parts);
-}
+    /** The variables, the functions, and then a declaration of everything else that they use. */
+    public static String print(IrModule module) {
+        Set<String> declarations = new TreeSet<>(GlobalPrinter.imports(module));
+        List<String> parts = new ArrayList<>();
+        parts.add(GlobalPrinter.heading(module));
+        for (IrModule.Definition it : module.definitions()) {
+            parts.add(new IrPrinter(it.function(), declarations).definition(it.symbol()));
+        }
+        parts.add(declarations.stream().map(line -> line + "\n").collect(joining()));
+        parts.removeIf(String::isEmpty);
+        return String.join("\n", parts);
+    }
 
     /** The instruction of one operation, as it appears in its function's text. */
     public static String print(Function function, Value value) {
@@ -82,10 +85,12 @@ public static String print(IrModule module) {
     }
 
     private List<Value> stackObjects() {
- return function.addresses().stream().filter(it -> it.op() instanceof Op.AddressOf(Place.OnStack _)).toList();
-}
+        return function.addresses().stream()
+                .filter(it -> it.op() instanceof Op.AddressOf(Place.OnStack _))
+                .toList();
+    }
 
-private void name(Value value) {
+    private void name(Value value) {
         if (value.type() != Scalar.VOID) {
             names.put(value, "%" + unique(value.name()));
         }
@@ -103,10 +108,14 @@ private void name(Value value) {
     }
 
     private String definition(Symbol symbol) {
-String governs = function.returnType() instanceof Mask mask ? attribute(GOVERNS, Integer.toString(mask.laneBits())) : "";
+        String governs =
+                function.returnType() instanceof Mask mask
+                        ? attribute(GOVERNS, Integer.toString(mask.laneBits()))
+                        : "";
         return "define%s %s @%s(%s) {\n%s}\n"
                 .formatted(
-                        GlobalPrinter.linkage(symbol) + governs, function.returnType(),
+                        GlobalPrinter.linkage(symbol) + governs,
+                        function.returnType(),
                         Syntax.identifier(function.name()),
                         function.parameters().stream().map(this::parameter).collect(joining(", ")),
                         function.blocks().stream().map(this::block).collect(joining("\n")));
@@ -118,9 +127,12 @@ String governs = function.returnType() instanceof Mask mask ? attribute(GOVERNS,
             attributes =
                     attribute(ARRAY_OF, Character.toString(descriptor))
                             + attribute(LENGTH_PARAMETER, Integer.toString(length));
-        } else if (function.pointee(parameter) instanceof Pointee.Raw(boolean exclusive, long bytes)) {
-attributes = (exclusive ? " noalias" : "") + (bytes > 0 ? " dereferenceable(" + bytes + ")" : "");
-} else if (parameter.type() instanceof Mask mask) {
+        } else if (function.pointee(parameter)
+                instanceof Pointee.Raw(boolean exclusive, long bytes)) {
+            attributes =
+                    (exclusive ? " noalias" : "")
+                            + (bytes > 0 ? " dereferenceable(" + bytes + ")" : "");
+        } else if (parameter.type() instanceof Mask mask) {
             attributes = attribute(GOVERNS, Integer.toString(mask.laneBits()));
         }
         return parameter.type() + attributes + " " + ops.operand(parameter);
@@ -132,8 +144,11 @@ attributes = (exclusive ? " noalias" : "") + (bytes > 0 ? " dereferenceable(" + 
 
     private String block(Block block) {
         StringBuilder text = new StringBuilder(labels.get(block) + ":\n");
-        if (block.equals(function.entry())) { stackObjects().forEach(it -> text.append("  ").append(instruction(it, "")).append('\n')); }
-for (Value phi : block.phis()) {
+        if (block.equals(function.entry())) {
+            stackObjects()
+                    .forEach(it -> text.append("  ").append(instruction(it, "")).append('\n'));
+        }
+        for (Value phi : block.phis()) {
             text.append("  ").append(instruction(phi, incoming(block, phi))).append('\n');
         }
         for (Value value : block.body()) {

@@ -1,9 +1,10 @@
 package dev.lanewise.core.text;
 
-import java.util.ArrayList;
-import java.util.List;
 import dev.lanewise.core.ir.Type;
 import dev.lanewise.core.ir.Type.Wide;
+import java.util.ArrayList;
+import java.util.List;
+
 /** A type of LLVM's, with its place in memory on a 64-bit Linux machine. */
 sealed interface Layout {
     long size();
@@ -42,7 +43,8 @@ sealed interface Layout {
                 offsets.add(Math.ceilDiv(size, own) * own);
                 size = Math.min(offsets.getLast() + field.size(), Long.MAX_VALUE / 2);
             }
-            return new Struct(fields, offsets, Math.ceilDiv(size, alignment) * alignment, alignment);
+            return new Struct(
+                    fields, offsets, Math.ceilDiv(size, alignment) * alignment, alignment);
         }
     }
 }

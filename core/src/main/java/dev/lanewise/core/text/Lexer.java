@@ -1,13 +1,14 @@
 package dev.lanewise.core.text;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.lanewise.core.text.Token.Kind;
+import java.io.ByteArrayOutputStream;
 import java.util.ArrayList;
 import java.util.Arrays;
-import java.io.ByteArrayOutputStream;
 import java.util.HexFormat;
-import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import java.util.List;
-import static java.nio.charset.StandardCharsets.UTF_8;
-import dev.lanewise.core.text.Token.Kind;
 
 /** Cuts text into tokens. */
 final class Lexer {

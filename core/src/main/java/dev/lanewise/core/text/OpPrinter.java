@@ -1,16 +1,16 @@
 package dev.lanewise.core.text;
 
-import dev.lanewise.core.ir.Callee;
-import dev.lanewise.core.ir.Place;
-import dev.lanewise.core.ir.Symbol;
 import static dev.lanewise.core.text.Intrinsic.*;
 import static java.util.stream.Collectors.joining;
 
 import dev.lanewise.core.ir.BinaryOp;
+import dev.lanewise.core.ir.Callee;
 import dev.lanewise.core.ir.Flags;
 import dev.lanewise.core.ir.Node;
 import dev.lanewise.core.ir.Op;
 import dev.lanewise.core.ir.Op.*;
+import dev.lanewise.core.ir.Place;
+import dev.lanewise.core.ir.Symbol;
 import dev.lanewise.core.ir.Type;
 import dev.lanewise.core.ir.Type.Scalar;
 import dev.lanewise.core.ir.Type.Wide;
@@ -48,7 +48,9 @@ public final class OpPrinter<V extends Node<V>> {
 
     /** An operand's name, or a constant's literal. */
     public String operand(V value) {
-if (value.op() instanceof Op.AddressOf(Symbol symbol)) { return Syntax.global(symbol); }
+        if (value.op() instanceof Op.AddressOf(Symbol symbol)) {
+            return Syntax.global(symbol);
+        }
         return value.op() instanceof Constant<V> constant
                 ? Syntax.literal(constant.type(), constant.bits())
                 : names.apply(value);
@@ -66,8 +68,9 @@ if (value.op() instanceof Op.AddressOf(Symbol symbol)) { return Syntax.global(sy
                     types.apply(type) + " " + Syntax.literal(type, bits);
             case Parameter(var type, int index) -> "parameter " + types.apply(type) + " " + index;
             case Op.AddressOf(Symbol symbol) -> "ptr " + Syntax.global(symbol);
-case Op.AddressOf(Place.OnStack(_, long bytes)) -> "alloca [" + bytes + " x i8], align " + Place.OnStack.ALIGNMENT;
-case Phi(var type, _) -> "phi " + types.apply(type);
+            case Op.AddressOf(Place.OnStack(_, long bytes)) ->
+                    "alloca [" + bytes + " x i8], align " + Place.OnStack.ALIGNMENT;
+            case Phi(var type, _) -> "phi " + types.apply(type);
             case ElementWise<V> each -> elementWise(each);
             case CrossLane<V> across -> crossLane(across);
             case Effect<V> effect -> effect(effect);
@@ -160,8 +163,8 @@ case Phi(var type, _) -> "phi " + types.apply(type);
         Call call = new Call(op.type());
         return switch (op) {
             case Op.Assume(var condition) -> call.pass(condition).to(Intrinsic.ASSUME.stem());
-case Op.Call<V> external -> call(external);
-case Load(var type, var address, var mask) -> {
+            case Op.Call<V> external -> call(external);
+            case Load(var type, var address, var mask) -> {
                 if (mask == null) {
                     yield "load " + types.apply(type) + ", " + typed(address) + ", align 1";
                 }
@@ -197,28 +200,30 @@ case Load(var type, var address, var mask) -> {
     }
 
     private String call(Op.Call<V> call) {
- Callee callee = call.callee();
- Symbol symbol = callee.symbol();
- return "call %s %s(%s)%s".formatted(
-   types.apply(call.type()) + (callee.fixedParameters() == null ? "" : " " + parameters(call)),
-   symbol == null ? operand(call.inputs().getFirst()) : Syntax.global(symbol),
-   call.arguments().stream().map(this::typed).collect(joining(", ")),
-   CalleeAttributes.spell(callee, call.arguments().size()));
-}
+        Callee callee = call.callee();
+        Symbol symbol = callee.symbol();
+        return "call %s %s(%s)%s"
+                .formatted(
+                        types.apply(call.type())
+                                + (callee.fixedParameters() == null ? "" : " " + parameters(call)),
+                        symbol == null ? operand(call.inputs().getFirst()) : Syntax.global(symbol),
+                        call.arguments().stream().map(this::typed).collect(joining(", ")),
+                        CalleeAttributes.spell(callee, call.arguments().size()));
+    }
 
-/** The parameters' types, in parentheses. */
-static String parameters(Op.Call<?> call) {
- List<String> list = new ArrayList<>();
- call.arguments().forEach(argument -> list.add(argument.type().toString()));
- Integer fixed = call.callee().fixedParameters();
- if (fixed != null) {
-   list.subList(fixed, list.size()).clear();
-   list.add("...");
- }
- return "(" + String.join(", ", list) + ")";
-}
+    /** The parameters' types, in parentheses. */
+    static String parameters(Op.Call<?> call) {
+        List<String> list = new ArrayList<>();
+        call.arguments().forEach(argument -> list.add(argument.type().toString()));
+        Integer fixed = call.callee().fixedParameters();
+        if (fixed != null) {
+            list.subList(fixed, list.size()).clear();
+            list.add("...");
+        }
+        return "(" + String.join(", ", list) + ")";
+    }
 
-private String typedOperands(Op<V> op) {
+    private String typedOperands(Op<V> op) {
         return op.operands().stream().map(this::typed).collect(joining(", "));
     }
 

@@ -1,17 +1,16 @@
 package dev.lanewise.core.text;
 
-import java.util.ArrayList;
 import dev.lanewise.core.analysis.Dominators;
+import dev.lanewise.core.text.Token.Kind;
+import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.SequencedMap;
 import java.util.Set;
-import dev.lanewise.core.text.Token.Kind;
 
 /** The blocks of a function's text and the edges between them, found before any is read. */
 final class Outline {
-    
 
     /** The text of one block. */
     static final class Section {

@@ -1,25 +1,25 @@
 package dev.lanewise.core.text;
 
-import java.util.ArrayList;
 import dev.lanewise.core.ir.CastOp;
 import dev.lanewise.core.ir.Emitter;
-import java.util.HashMap;
 import dev.lanewise.core.ir.IrBuilder;
-import java.util.List;
-import java.util.Map;
-import dev.lanewise.core.ir.Type.Mask;
-import org.jspecify.annotations.Nullable;
 import dev.lanewise.core.ir.Op;
-import java.util.Optional;
-import java.util.function.Predicate;
-import dev.lanewise.core.ir.Type.Scalar;
 import dev.lanewise.core.ir.Symbol;
 import dev.lanewise.core.ir.Type;
+import dev.lanewise.core.ir.Type.Mask;
+import dev.lanewise.core.ir.Type.Scalar;
+import dev.lanewise.core.ir.Type.Wide;
 import dev.lanewise.core.ir.TypeRules;
 import dev.lanewise.core.ir.Value;
-import dev.lanewise.core.ir.Type.Wide;
 import dev.lanewise.core.text.Outline.Section;
 import dev.lanewise.core.text.Token.Kind;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The values of the function that is being read. It reads operands, and is the emitter that checks
@@ -54,9 +54,11 @@ final class Scope implements Emitter<Value> {
         builder.atLine(start.line());
     }
 
-    boolean isInEntry() { return builder.block().equals(builder.function().entry()); }
+    boolean isInEntry() {
+        return builder.block().equals(builder.function().entry());
+    }
 
-IrSyntaxException error(String problem) {
+    IrSyntaxException error(String problem) {
         return instruction.error(problem);
     }
 
@@ -101,7 +103,9 @@ IrSyntaxException error(String problem) {
         if (type == Scalar.VOID) {
             throw token.error("no value is `void`");
         } else if (token.kind() != Kind.LOCAL) {
-            return type instanceof Wide wide ? vectorConstant(wide) : scalarConstant(type.element());
+            return type instanceof Wide wide
+                    ? vectorConstant(wide)
+                    : scalarConstant(type.element());
         }
         List<Value> fields = fields();
         Type actual = fields.getFirst().type();
@@ -172,7 +176,7 @@ IrSyntaxException error(String problem) {
             Token token = in.peek(ahead++);
             if (token.kind() == Kind.METADATA && token.text().equals(IrPrinter.GOVERNS)) {
                 // Three tokens, `!`, `{` and `i32`, precede the number.
-return governing(mask, in.at(in.position() + ahead + 3, in::count));
+                return governing(mask, in.at(in.position() + ahead + 3, in::count));
             }
         }
         for (Value operand : operands) {

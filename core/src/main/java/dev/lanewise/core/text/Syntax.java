@@ -1,10 +1,10 @@
 package dev.lanewise.core.text;
 
-import java.util.HexFormat;
 import dev.lanewise.core.ir.Symbol;
 import dev.lanewise.core.ir.Type;
 import dev.lanewise.core.ir.Type.Scalar;
 import dev.lanewise.core.ir.Type.Wide;
+import java.util.HexFormat;
 import java.util.regex.Pattern;
 
 /** LLVM's spelling of constants and names. */
@@ -55,19 +55,23 @@ public final class Syntax {
     }
 
     static String global(Symbol symbol) {
- return "@" + identifier(symbol.name());
-}
+        return "@" + identifier(symbol.name());
+    }
 
-/** Bytes in quotes, as the contents of an array. */
-static String string(byte[] bytes) {
- StringBuilder text = new StringBuilder("c\"");
- for (byte each : bytes) {
-   if (each < ' ' || each > '~' || each == '"' || each == '\\') { text.append('\\').append(HexFormat.of().withUpperCase().toHexDigits(each)); } else { text.append((char) each); }
- }
- return text.append('"').toString();
-}
+    /** Bytes in quotes, as the contents of an array. */
+    static String string(byte[] bytes) {
+        StringBuilder text = new StringBuilder("c\"");
+        for (byte each : bytes) {
+            if (each < ' ' || each > '~' || each == '"' || each == '\\') {
+                text.append('\\').append(HexFormat.of().withUpperCase().toHexDigits(each));
+            } else {
+                text.append((char) each);
+            }
+        }
+        return text.append('"').toString();
+    }
 
-/** A type as it appears in the name of an overloaded intrinsic. */
+    /** A type as it appears in the name of an overloaded intrinsic. */
     static String mangle(Type type) {
         if (type instanceof Wide wide) {
             String prefix = wide.lanes().scalable() ? "nxv" : "v";

@@ -1,19 +1,19 @@
 package dev.lanewise.core.text;
 
-import java.util.ArrayList;
-import java.util.stream.Collectors;
-import java.util.HashMap;
 import dev.lanewise.core.ir.Lanes;
-import java.util.List;
-import java.util.Map;
-import dev.lanewise.core.ir.Type.Mask;
-import java.util.regex.Pattern;
-import dev.lanewise.core.ir.Type.Scalar;
-import java.util.stream.Stream;
 import dev.lanewise.core.ir.Type;
+import dev.lanewise.core.ir.Type.Mask;
+import dev.lanewise.core.ir.Type.Scalar;
 import dev.lanewise.core.ir.Type.Vector;
 import dev.lanewise.core.ir.Type.Wide;
 import dev.lanewise.core.text.Token.Kind;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /** Reads types. A named one is read where it is first used, since it may be defined later. */
 final class TypeParser {
