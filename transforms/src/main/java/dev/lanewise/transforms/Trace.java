@@ -19,4 +19,9 @@ public interface Trace {
     }
 
     void after(String stage, Form form, Supplier<String> text);
+
+    /** Receives the stages of one loop of a whole function, by the line of its {@link Remark}. */
+    default Trace forLoop(int line) {
+        return this;
+    }
 }

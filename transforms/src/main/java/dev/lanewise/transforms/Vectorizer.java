@@ -11,8 +11,10 @@ import dev.lanewise.core.ir.Rewriter;
 import dev.lanewise.core.ir.Value;
 import dev.lanewise.core.ir.Verifier;
 import dev.lanewise.core.opt.Cleanup;
+import dev.lanewise.core.opt.StrengthReduction;
 import dev.lanewise.core.target.TargetTransformInfo;
 import dev.lanewise.core.text.IrPrinter;
+import dev.lanewise.transforms.function.FunctionVectorizer;
 import dev.lanewise.transforms.planner.Decision;
 import dev.lanewise.transforms.planner.Planner;
 import dev.lanewise.vplan.Plan;
@@ -31,6 +33,14 @@ public record Vectorizer(TargetTransformInfo target, Options options, Trace trac
         Loop loop = new LoopForest(scalar).loops().getFirst();
         return Planner.plan(scalar, loop, target, options, trace, Planner.Host.JVM)
                 .then(decision -> kernel(scalar, loop, decision));
+    }
+
+    /** Vectorizes the innermost loops of a whole function, and tidies its scalar loops. */
+    public VectorizedFunction function(Function source) {
+        VectorizedFunction spliced = FunctionVectorizer.run(this, checked("read", source));
+        Function vector = checked("lower", Cleanup.run(spliced.function()));
+        return new VectorizedFunction(
+                checked("reduce-strength", StrengthReduction.run(vector)), spliced.remarks());
     }
 
     private Outcome<Kernel> kernel(Function scalar, Loop loop, Decision decision) {

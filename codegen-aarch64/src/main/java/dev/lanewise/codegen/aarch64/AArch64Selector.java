@@ -5,6 +5,7 @@ import dev.lanewise.codegen.machine.Operand.Use;
 import dev.lanewise.codegen.machine.Register;
 import dev.lanewise.codegen.target.Selector;
 import dev.lanewise.codegen.target.Selector.ConditionalJump;
+import dev.lanewise.core.ir.Op;
 import dev.lanewise.core.ir.Op.AnyLane;
 import dev.lanewise.core.ir.Op.CompressStore;
 import dev.lanewise.core.ir.Op.Constant;

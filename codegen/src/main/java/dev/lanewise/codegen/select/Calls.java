@@ -12,17 +12,16 @@ import dev.lanewise.codegen.machine.Register.Virtual;
 import dev.lanewise.codegen.machine.Row;
 import dev.lanewise.codegen.target.Selection;
 import dev.lanewise.codegen.target.Target;
+import dev.lanewise.core.ir.Block;
 import dev.lanewise.core.ir.Function;
 import dev.lanewise.core.ir.Op;
 import dev.lanewise.core.ir.Place;
 import dev.lanewise.core.ir.Symbol;
 import dev.lanewise.core.ir.Type.Scalar;
-import dev.lanewise.core.ir.Type.Wide;
 import dev.lanewise.core.ir.Value;
 import dev.lanewise.core.target.RegisterClass;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -40,15 +39,7 @@ final class Calls<R extends Row> {
         this.target = target;
         this.selection = selection;
         List<Op.Call<Value>> calls = function.calls();
-        hasVectors =
-                !calls.isEmpty()
-                        && function.blocks().stream()
-                                .flatMap(
-                                        block ->
-                                                Stream.concat(
-                                                        block.phis().stream(),
-                                                        block.body().stream()))
-                                .anyMatch(value -> value.type() instanceof Wide);
+        hasVectors = !calls.isEmpty() && function.blocks().stream().anyMatch(Block::hasVectors);
         int most = 0;
         for (Op.Call<Value> call : calls) {
             // A caller always has a frame, since that is what aligns the stack.

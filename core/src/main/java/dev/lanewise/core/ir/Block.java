@@ -3,6 +3,7 @@ package dev.lanewise.core.ir;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** A basic block: phis, operations in order, and a terminator. {@link IrBuilder} fills it. */
@@ -36,6 +37,16 @@ public final class Block {
     /** The operations between the phis and the terminator. */
     public List<Value> body() {
         return Collections.unmodifiableList(body);
+    }
+
+    /** Whether a phi or an operation of the block gives or takes a vector or a mask. */
+    public boolean hasVectors() {
+        return Stream.concat(phis.stream(), body.stream())
+                .anyMatch(
+                        value ->
+                                value.type() instanceof Type.Wide
+                                        || value.op().operands().stream()
+                                                .anyMatch(it -> it.type() instanceof Type.Wide));
     }
 
     public boolean isTerminated() {

@@ -12,6 +12,9 @@ import java.util.Set;
 /** The blocks of a function's text and the edges between them, found before any is read. */
 final class Outline {
 
+    /** Analyses take time and memory that grow with the square of a nest's depth. */
+    private static final int MOST_LOOPS = 1000;
+
     /** The text of one block. */
     static final class Section {
         final Token label;
@@ -60,6 +63,7 @@ final class Outline {
 
     private void checkCycles() {
         Set<Section> visited = new HashSet<>();
+        Set<Section> headers = new HashSet<>();
         for (Section section : order()) {
             visited.add(section);
             for (Token label : section.targets) {
@@ -68,6 +72,11 @@ final class Outline {
                     throw label.error("no branch may lead to the entry block");
                 } else if (visited.contains(target) && !dominates(target, section)) {
                     throw label.error("a loop with several entries (irreducible) is not supported");
+                } else if (visited.contains(target)
+                        && headers.add(target)
+                        && headers.size() > MOST_LOOPS) {
+                    throw label.error(
+                            "more than " + MOST_LOOPS + " loops in one function are not supported");
                 }
             }
         }

@@ -3,8 +3,10 @@ package dev.lanewise.driver.cli;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.joining;
 
+import dev.lanewise.codegen.object.ObjectFile;
 import dev.lanewise.core.bytecode.JavaLoop;
 import dev.lanewise.core.ir.Function;
+import dev.lanewise.core.ir.Symbol;
 import dev.lanewise.core.text.IrPrinter;
 import dev.lanewise.driver.report.Report;
 import dev.lanewise.driver.report.Verdict;
@@ -18,6 +20,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
+import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Model.CommandSpec;
@@ -34,7 +37,8 @@ final class CompileCommand implements Callable<Integer> {
         IR,
         VPLAN,
         DOT,
-        ASM
+        ASM,
+        OBJ
     }
 
     @Spec CommandSpec spec;
@@ -46,7 +50,8 @@ final class CompileCommand implements Callable<Integer> {
                 "ir: LLVM IR; the scalar IR for a loop that stays scalar.",
                 "vplan: the final plan, and the costs of all candidates.",
                 "dot: the final plan, for Graphviz.",
-                "asm (the default): assembly for llvm-mc."
+                "asm (the default): assembly for llvm-mc.",
+                "obj: an ELF object; needs --output."
             })
     Emit emit = Emit.ASM;
 
@@ -61,27 +66,62 @@ final class CompileCommand implements Callable<Integer> {
     @Override
     public Integer call() {
         PrintWriter err = spec.commandLine().getErr();
+        if (emit == Emit.OBJ && output == null) {
+            throw new CommandLine.ParameterException(
+                    spec.commandLine(), "--emit obj needs a file to write; add -o FILE");
+        }
         try (Program program = pipeline.readInputs()) {
+            boolean isModule = !program.irFiles().isEmpty() && forms().isEmpty();
+            if (isModule && pipeline.inputs.size() > 1) {
+                throw new CommandLine.ParameterException(
+                        spec.commandLine(), "a .ll file is compiled alone; give one input");
+            }
             List<Finding> findings = pipeline.examine(program, forms(), err);
-            write(render(findings));
+            write(isModule ? render(program.irFiles().getFirst()) : render(findings));
             return reportOmissions(findings, err);
         }
     }
 
     private Set<Form> forms() {
         return switch (emit) {
-            case IR, ASM -> Set.of();
+            case IR, ASM, OBJ -> Set.of();
             case VPLAN -> Set.of(Form.PLAN, Form.COSTS);
             case DOT -> Set.of(Form.DOT);
         };
     }
 
-    private String render(List<Finding> findings) {
+    private byte[] render(IrFile file) {
+        if (emit == Emit.IR) {
+            return IrPrinter.print(file.module()).getBytes(UTF_8);
+        }
+        ObjectFile object = file.generate(pipeline.target(), pipeline.optionsFor(file.name()));
+        return emit == Emit.OBJ ? object.elf() : object.assembly().getBytes(UTF_8);
+    }
+
+    private byte[] render(List<Finding> findings) {
+        return emit == Emit.OBJ ? objectOfKernels(findings).elf() : text(findings).getBytes(UTF_8);
+    }
+
+    private ObjectFile objectOfKernels(List<Finding> findings) {
+        List<ObjectFile.Code> kernels =
+                findings.stream()
+                        .flatMap(finding -> finding.compiled().stream())
+                        .map(
+                                loop ->
+                                        new ObjectFile.Code(
+                                                Symbol.external(loop.kernel().function().name()),
+                                                loop.code()))
+                        .toList();
+        return new ObjectFile(pipeline.target().backend(), kernels, List.of(), List.of());
+    }
+
+    private String text(List<Finding> findings) {
         return switch (emit) {
             case IR -> IrPrinter.print(findings.stream().flatMap(f -> lastIr(f).stream()).toList());
             case VPLAN -> each(findings, CompileCommand::planAndCosts);
             case DOT -> each(findings, finding -> finding.last(Form.DOT));
-            case ASM -> each(findings, finding -> finding.compiled().map(c -> c.code().assembly()));
+            case ASM, OBJ ->
+                    each(findings, finding -> finding.compiled().map(c -> c.code().assembly()));
         };
     }
 
@@ -98,17 +138,20 @@ final class CompileCommand implements Callable<Integer> {
 
     /** A loop that was refused for its cost has costs and no final plan. */
     private static Optional<String> planAndCosts(Finding finding) {
-        String plan = finding.compiled().flatMap(_ -> finding.last(Form.PLAN)).orElse("");
+        String plan =
+                finding.report().verdict() instanceof Verdict.Vectorized
+                        ? finding.last(Form.PLAN).orElse("")
+                        : "";
         return finding.last(Form.COSTS).map(costs -> "; " + finding.place() + "\n" + plan + costs);
     }
 
-    private void write(String text) {
+    private void write(byte[] bytes) {
         if (output == null) {
-            spec.commandLine().getOut().print(text);
+            spec.commandLine().getOut().print(new String(bytes, UTF_8));
             return;
         }
         try {
-            Files.write(output, text.getBytes(UTF_8));
+            Files.write(output, bytes);
         } catch (IOException e) {
             throw Failure.of(output, "write", e);
         }

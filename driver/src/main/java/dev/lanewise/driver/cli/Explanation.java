@@ -19,9 +19,9 @@ final class Explanation {
     private Explanation() {}
 
     static String of(
-            List<Finding> findings, Function<InputClass, List<String>> sources, String target) {
+            List<Finding> findings, Function<Origin, List<String>> sources, String target) {
         Explanation explanation = new Explanation();
-        Map<InputClass, List<String>> lines = new HashMap<>();
+        Map<Origin, List<String>> lines = new HashMap<>();
         for (Finding finding : findings) {
             explanation.describe(finding, lines.computeIfAbsent(finding.owner(), sources));
         }
@@ -40,7 +40,8 @@ final class Explanation {
                 if (!assumptions.isEmpty()) {
                     text.format("  when: %s\n", String.join(" and ", assumptions));
                 }
-                text.format("  expected: %.1fx the speed of the JIT compiler's code\n", speedup);
+                text.format(
+                        "  expected: %.1fx the speed of %s\n", speedup, finding.owner().rival());
             }
             case Verdict.Scalar(var refusal) -> {
                 int line = refusal.line();

@@ -15,7 +15,7 @@ import java.util.Optional;
  * @param stages the forms that were asked for, in the order in which the loop took them
  */
 record Finding(
-        InputClass owner,
+        Origin owner,
         LoopReport report,
         boolean isCandidate,
         Optional<JavaLoop> scalar,
@@ -23,11 +23,8 @@ record Finding(
         List<Stage> stages) {
     record Stage(String name, Trace.Form form, String text) {}
 
-    /** The loop's place in the manner of a stack trace, such as {@code a.B.run(B.java:7)}. */
     String place() {
-        String file = owner.file().sourceFile().orElse("Unknown Source");
-        String line = report.line() > 0 ? ":" + report.line() : "";
-        return report.className() + "." + report.method() + "(" + file + line + ")";
+        return owner.place(report.method(), report.line());
     }
 
     Optional<String> last(Trace.Form form) {

@@ -12,13 +12,24 @@ import org.jspecify.annotations.Nullable;
  * @param origin the file or the jar's entry, for messages
  * @param neighbour a file that the class's source may lie beside
  */
-record InputClass(ClassFile file, String origin, @Nullable Path neighbour) {
+record InputClass(ClassFile file, String origin, @Nullable Path neighbour) implements Origin {
     static InputClass of(byte[] bytes, String origin, @Nullable Path neighbour) {
         try {
             return new InputClass(new ClassFile(bytes), origin, neighbour);
         } catch (MalformedException e) {
             throw Failure.of(origin, String.valueOf(e.getMessage()));
         }
+    }
+
+    @Override
+    public String place(String method, int line) {
+        String source = file.sourceFile().orElse("Unknown Source");
+        return file.name() + "." + method + "(" + source + (line > 0 ? ":" + line : "") + ")";
+    }
+
+    @Override
+    public String rival() {
+        return "the JIT compiler's code";
     }
 
     List<ClassFile.Method> readMethods() {

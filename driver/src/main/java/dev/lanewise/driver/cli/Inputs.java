@@ -27,7 +27,8 @@ final class Inputs {
         FOLDER,
         JAR,
         CLASS,
-        JAVA;
+        JAVA,
+        LLVM_IR;
 
         static Kind of(Path input) {
             BasicFileAttributes attributes;
@@ -46,9 +47,11 @@ final class Inputs {
                 case "jar", "zip" -> JAR;
                 case "class" -> CLASS;
                 case "java" -> JAVA;
+                case "ll" -> LLVM_IR;
                 default ->
                         throw Failure.of(
-                                input, "not a jar, a folder of classes, a .class or a .java file");
+                                input,
+                                "not a jar, a folder of classes, a .class, a .java or a .ll file");
             };
         }
 
@@ -63,6 +66,7 @@ final class Inputs {
     static Program read(List<Path> inputs, String classPath) {
         List<Path> searchPath = new ArrayList<>();
         List<Path> sources = new ArrayList<>();
+        List<IrFile> irFiles = new ArrayList<>();
         List<InputClass> classes = new ArrayList<>();
         for (Path input : inputs) {
             Kind kind = Kind.of(input);
@@ -72,6 +76,7 @@ final class Inputs {
                 case JAR -> readJar(input, classes);
                 case CLASS -> classes.add(readClass(input));
                 case JAVA -> sources.add(input);
+                case LLVM_IR -> irFiles.add(new IrFile(input));
             }
             if (kind.holdsPackages()) {
                 if (classes.size() == before) {
@@ -84,7 +89,7 @@ final class Inputs {
         if (!sources.isEmpty()) {
             classes.addAll(0, JavaSources.compile(sources, searchPath));
         }
-        return new Program(classes, searchPath);
+        return new Program(classes, irFiles, searchPath);
     }
 
     private static InputClass readClass(Path file) {

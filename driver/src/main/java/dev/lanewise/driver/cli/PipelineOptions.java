@@ -17,6 +17,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.Stack;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.IParameterPreprocessor;
 import picocli.CommandLine.Model.ArgSpec;
@@ -29,7 +30,7 @@ final class PipelineOptions {
     @Parameters(
             paramLabel = "INPUT",
             arity = "1..*",
-            description = "A jar, a folder of classes, a .class or a .java file.")
+            description = "A jar, a folder of classes, a .class, a .java or a .ll file.")
     List<Path> inputs = new ArrayList<>();
 
     @Option(
@@ -96,6 +97,9 @@ final class PipelineOptions {
     @Option(names = "--trace", description = "Print each loop after every stage, to stderr.")
     boolean trace;
 
+    /** Whether the target is the default. */
+    private boolean isHost;
+
     /** Takes a value only after an equals sign, so that the bare option never swallows an input. */
     static final class EverywhereUnlessAttached implements IParameterPreprocessor {
         @Override
@@ -111,6 +115,7 @@ final class PipelineOptions {
     Target target() {
         if (target == null) {
             target = Target.host();
+            isHost = true;
         }
         return target;
     }
@@ -124,9 +129,12 @@ final class PipelineOptions {
         ClassFilter filter = new ClassFilter(include, exclude);
         List<InputClass> classes =
                 program.classes().stream().filter(c -> filter.accepts(c.file().name())).toList();
-        if (classes.isEmpty()) {
+        if (classes.isEmpty() && program.irFiles().isEmpty()) {
             throw new Failure(
                     "every class is left out, by --include, by --exclude or as cryptographic code");
+        }
+        if (target == null || isHost) {
+            program.irFiles().forEach(file -> file.requireArchitectureOf(target()));
         }
         Target machine = target();
         Set<Trace.Form> wanted = trace ? EnumSet.allOf(Trace.Form.class) : forms;
@@ -137,7 +145,11 @@ final class PipelineOptions {
                                         new Examiner(
                                                 program, input, pipeline(machine, input), wanted))
                         .flatMap(examiner -> examiner.examine(this::takesMethod).stream())
-                        .toList();
+                        .collect(Collectors.toCollection(ArrayList::new));
+        for (IrFile file : program.irFiles()) {
+            findings.addAll(
+                    file.vectorize(machine, optionsFor(file.name()), this::takesMethod, wanted));
+        }
         if (findings.isEmpty() && method != null) {
             throw new Failure("no method named " + method + " has a loop");
         }
@@ -151,13 +163,16 @@ final class PipelineOptions {
         return method == null || method.equals(name);
     }
 
+    Options optionsFor(String className) {
+        return Options.DEFAULT
+                .withReassociate(reassociate.matches(className))
+                .withForce(force)
+                .withVerify(verify)
+                .withChoice(lanes, unroll, tail);
+    }
+
     private Examiner.Pipeline pipeline(Target machine, InputClass input) {
-        Options options =
-                Options.DEFAULT
-                        .withReassociate(reassociate.matches(input.file().name()))
-                        .withForce(force)
-                        .withVerify(verify)
-                        .withChoice(lanes, unroll, tail);
+        Options options = optionsFor(input.file().name());
         return (loop, stages) -> new LoopCompiler(machine, options, stages).compile(loop);
     }
 

@@ -23,9 +23,11 @@ final class Program implements AutoCloseable {
     private final SortedMap<String, InputClass> classes = new TreeMap<>();
     private final Map<String, Optional<ClassFile>> dependencies = new ConcurrentHashMap<>();
     private final URLClassLoader resources;
+    private final List<IrFile> irFiles;
 
     /** Of two classes with one name the first counts, as on a class path. */
-    Program(List<InputClass> inputs, List<Path> searchPath) {
+    Program(List<InputClass> inputs, List<IrFile> irFiles, List<Path> searchPath) {
+        this.irFiles = irFiles;
         inputs.forEach(input -> classes.putIfAbsent(input.file().internalName(), input));
         URL[] urls = searchPath.stream().map(Program::url).toArray(URL[]::new);
         resources = new URLClassLoader(urls, ClassLoader.getPlatformClassLoader());
@@ -36,6 +38,10 @@ final class Program implements AutoCloseable {
         return List.copyOf(classes.values());
     }
 
+    List<IrFile> irFiles() {
+        return irFiles;
+    }
+
     /** A class of the inputs, the class path or the JDK, by its name with slashes. */
     Optional<ClassFile> find(String internalName) {
         InputClass input = classes.get(internalName);
@@ -44,8 +50,15 @@ final class Program implements AutoCloseable {
                 : dependencies.computeIfAbsent(internalName + ".class", this::readDependency);
     }
 
+    List<String> sourceLines(Origin origin) {
+        return switch (origin) {
+            case InputClass input -> classSource(input);
+            case IrFile file -> file.lines();
+        };
+    }
+
     /** A class's source, from beside it or from the search path; no lines, if it is in neither. */
-    List<String> sourceLines(InputClass input) {
+    private List<String> classSource(InputClass input) {
         return input.file()
                 .sourceFile()
                 .filter(name -> name.matches("[^/\\\\\\x00]+"))

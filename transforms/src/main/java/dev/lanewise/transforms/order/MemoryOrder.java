@@ -4,6 +4,7 @@ import static dev.lanewise.core.ir.BinaryOp.*;
 
 import dev.lanewise.core.Refusal;
 import dev.lanewise.core.Refusal.Kind;
+import dev.lanewise.core.analysis.KnownBits;
 import dev.lanewise.core.dependence.Access;
 import dev.lanewise.core.dependence.Dependences;
 import dev.lanewise.core.evolution.Expander;
@@ -33,6 +34,9 @@ import java.util.Optional;
 public final class MemoryOrder {
     /** Past this many, the checks would cost more than most loops gain. */
     private static final int MOST_CHECKS = 96;
+
+    /** A larger range of bytes would too often seem to overlap another object. */
+    private static final long LONGEST_REACH = 1 << 20;
 
     private final Draft draft;
     private final ScalarEvolution<PlanValue> evolution;
@@ -138,12 +142,24 @@ public final class MemoryOrder {
         PlanValue root = Pointees.rootOf(access.address());
         PlanValue length = draft.pointees().lengthOf(draft.plan(), root);
         if (length == null) {
-            return new Access.Anywhere<>();
+            return reachOf(access, root);
         }
         Scev<PlanValue> elements = algebra.resize(evolution.of(length), Scalar.I64, true);
         Scev<PlanValue> start = evolution.of(root);
         return new Access.Within<>(
                 start, algebra.add(start, algebra.binary(MUL, elements, access.element().bytes())));
+    }
+
+    /** With no length to go by, an index of few bits still bounds what an access can touch. */
+    private Access.Pattern<PlanValue> reachOf(MemoryAccess access, PlanValue root) {
+        Scev<PlanValue> start = evolution.of(root);
+        KnownBits offset = algebra.rangeOf(algebra.sub(evolution.of(access.address()), start));
+        if (root.block() != null || !offset.isWithin(-LONGEST_REACH, LONGEST_REACH)) {
+            return new Access.Anywhere<>();
+        }
+        return new Access.Within<>(
+                algebra.binary(ADD, start, offset.min()),
+                algebra.binary(ADD, start, offset.max() + access.element().bytes()));
     }
 
     private Map<PlanValue, Integer> positions() {

@@ -2,6 +2,7 @@ package dev.lanewise.transforms.pass;
 
 import static dev.lanewise.core.ir.BinaryOp.*;
 
+import dev.lanewise.core.analysis.UnderlyingObjects;
 import dev.lanewise.core.ir.Function;
 import dev.lanewise.core.ir.Op.*;
 import dev.lanewise.core.ir.Pointee;
@@ -16,10 +17,12 @@ import org.jspecify.annotations.Nullable;
 /** What is known of the memory behind the pointers of a plan, from the function around it. */
 public final class Pointees {
     private final Function function;
+    private final UnderlyingObjects objects;
     private final Set<Value> lengths = new HashSet<>();
 
     public Pointees(Function function) {
         this.function = function;
+        objects = new UnderlyingObjects(function);
         for (Value parameter : function.parameters()) {
             if (function.pointee(parameter) instanceof Pointee.JavaArray array) {
                 lengths.add(function.parameters().get(array.lengthParameter()));
@@ -54,8 +57,18 @@ public final class Pointees {
                 : null;
     }
 
+    /** How many bytes from a root on may be read at any time, if it is no Java array. */
+    public long readableBytes(PlanValue root) {
+        return root.recipe() instanceof LiveIn(_, var source) ? objects.readableBytes(source) : 0;
+    }
+
     /** Whether accesses through two addresses can ever touch the same memory. */
     public boolean mayAlias(PlanValue first, PlanValue second) {
+        if (rootOf(first).recipe() instanceof LiveIn(_, var x)
+                && rootOf(second).recipe() instanceof LiveIn(_, var y)
+                && objects.areDistinct(x, y)) {
+            return false;
+        }
         return !(of(rootOf(first)) instanceof Pointee.JavaArray a
                 && of(rootOf(second)) instanceof Pointee.JavaArray b
                 && a.descriptor() != b.descriptor());

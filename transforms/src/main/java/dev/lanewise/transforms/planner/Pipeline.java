@@ -24,6 +24,7 @@ import dev.lanewise.transforms.shape.PartialReductions;
 import dev.lanewise.transforms.stage.Addressing;
 import dev.lanewise.transforms.stage.Replication;
 import dev.lanewise.transforms.stage.Staging;
+import dev.lanewise.transforms.stage.VectorCalls;
 import dev.lanewise.transforms.widen.Permutations;
 import dev.lanewise.transforms.widen.Widening;
 import dev.lanewise.vplan.Recipe.*;
@@ -74,6 +75,7 @@ final class Pipeline {
                         WIDE,
                         STAGED,
                         draft -> draft.replacePlan(Staging.build(draft.plan(), layout))),
+                checked("calls", STAGED, STAGED, VectorCalls::run),
                 checked("replicate", STAGED, STAGED, Replication::run),
                 required("address", STAGED, STAGED, Addressing::run));
     }

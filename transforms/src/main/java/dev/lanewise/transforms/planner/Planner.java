@@ -22,6 +22,7 @@ import dev.lanewise.transforms.pass.MemoryAccess;
 import dev.lanewise.transforms.pass.Pass;
 import dev.lanewise.transforms.pass.Pointees;
 import dev.lanewise.transforms.prepare.Classification;
+import dev.lanewise.transforms.prepare.Speculation;
 import dev.lanewise.transforms.stage.Stage;
 import dev.lanewise.transforms.stage.Staging;
 import dev.lanewise.vplan.Plan;
@@ -107,6 +108,7 @@ public final class Planner {
         long maxTrips = host == Host.JVM ? Integer.MAX_VALUE : Long.MAX_VALUE;
         Draft draft = new Draft(first, new Pointees(function), target, maxTrips);
         return Pass.runAll(Pipeline.PREPARE, draft, options, trace)
+                .then(it -> host == Host.FUNCTION ? Speculation.check(it) : Outcome.of(it))
                 .then(
                         prepared -> {
                             List<Variant> variants = variantsOf(prepared);

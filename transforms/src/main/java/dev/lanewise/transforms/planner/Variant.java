@@ -3,6 +3,7 @@ package dev.lanewise.transforms.planner;
 import static dev.lanewise.core.ir.BinaryOp.*;
 
 import dev.lanewise.core.Outcome;
+import dev.lanewise.core.ir.Callee;
 import dev.lanewise.core.ir.Lanes;
 import dev.lanewise.core.ir.Op;
 import dev.lanewise.core.ir.Op.*;
@@ -124,6 +125,10 @@ final class Variant {
 
     boolean canMaskTail() {
         for (PlanValue value : wide.loop().values()) {
+            if (value.op() instanceof Op.Call<PlanValue> call
+                    && call.callee().purity() != Callee.Purity.TOTAL) {
+                return false;
+            }
             MemoryAccess access = MemoryAccess.of(value);
             if (access != null && !wide.canMask(access.element())) {
                 return false;

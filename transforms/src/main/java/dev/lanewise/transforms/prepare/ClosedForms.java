@@ -19,6 +19,7 @@ import dev.lanewise.transforms.pass.Simplification;
 import dev.lanewise.vplan.LoopRegion;
 import dev.lanewise.vplan.PlanEditor;
 import dev.lanewise.vplan.PlanValue;
+import dev.lanewise.vplan.Recipe;
 import dev.lanewise.vplan.Recipe.*;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -66,7 +67,7 @@ final class ClosedForms {
             trips.adopt(claims);
             Scev<PlanValue> start = moving == null ? linear : moving.start();
             long displacement = algebra.asSum(start).constant();
-            boolean inBounds = isInBounds(access, root);
+            boolean inBounds = isInBounds(access, root) || isInObject(access, root, linear);
             Address address =
                     new Address(
                             pointer(
@@ -97,6 +98,23 @@ final class ClosedForms {
         Margins<PlanValue> claims = trips.propose();
         Scev<PlanValue> inside = algebra.compare(Relation.ULT, index, evolution.of(length));
         return claims.ensure(inside) && trips.implies(claims);
+    }
+
+    /**
+     * Where lanes run past an exit, it is worth limiting the count to keep a load in its object.
+     */
+    private boolean isInObject(MemoryAccess access, PlanValue root, Scev<PlanValue> offset) {
+        long last =
+                Math.min(draft.pointees().readableBytes(root), Integer.MAX_VALUE)
+                        - access.element().bytes();
+        Margins<PlanValue> claims = trips.propose();
+        if (last < 0 || access.writes() || !claims.ensureWithin(offset, 0, last)) {
+            return false;
+        }
+        if (loop.values().stream().anyMatch(it -> it.recipe() instanceof Recipe.ExitIf)) {
+            trips.adopt(claims);
+        }
+        return trips.implies(claims);
     }
 
     /** Scales by the element where it can, which an addressing mode does for free. */

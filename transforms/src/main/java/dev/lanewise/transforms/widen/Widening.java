@@ -177,6 +177,12 @@ public final class Widening {
             case Cast(_, var a, var to) when to == Scalar.I1 ->
                     out.compare(Relation.NE, out.binary(AND, vector(a), 1), 0);
             case Cast(var kind, var a, var to) -> out.cast(kind, vector(a), to.element());
+            case Op.Call(var type, var callee, var inputs) ->
+                    out.emit(
+                            new Op.Call<>(
+                                    new Type.Vector(type.element(), Plan.VF),
+                                    callee,
+                                    inputs.stream().map(this::vector).toList()));
             default -> out.emit(op.map(this::vector));
         };
     }
