@@ -5,6 +5,7 @@ import dev.lanewise.codegen.target.Selection;
 import dev.lanewise.core.ir.Block;
 import dev.lanewise.core.ir.Op.Effect;
 import dev.lanewise.core.ir.Op.Load;
+import dev.lanewise.core.ir.Op.Phi;
 import dev.lanewise.core.ir.Op.Store;
 import dev.lanewise.core.ir.Op.Unzip;
 import dev.lanewise.core.ir.Op.Zip;
@@ -137,7 +138,7 @@ final class AccessGroups {
         if (first.data().op() instanceof Zip(var fields, _) && storesZip(effects, fields, start)) {
             List<Value> stores = List.copyOf(effects.subList(0, fields.size()));
             add(new Records(stores));
-        } else if (isPairable(type) && isPairable(second.data().type())) {
+        } else if (isPairable(type) && isPairable(second.data().type()) && canWait(first)) {
             Place next = placeOf(second.address(), 0);
             List<Value> both = List.copyOf(effects.subList(0, 2));
             if (startsPair(start) && next.equals(start.after(1, type))) {
@@ -178,6 +179,11 @@ final class AccessGroups {
 
     private static boolean isPairable(Type type) {
         return Layout.isWhole(type) && !Layout.isScalable(type);
+    }
+
+    /** A phi is updated right after its last use; keeping it longer would take a copy. */
+    private static boolean canWait(Store<Value> store) {
+        return !(store.data().op() instanceof Phi<Value>);
     }
 
     private static boolean startsPair(Place place) {
