@@ -82,6 +82,7 @@ public final class PlanEditor implements Emitter<PlanValue> {
     public static BasicBlock hoisted(Recipe recipe, BasicBlock home) {
         boolean movable =
                 recipe == LaneCount.ALL
+                        || recipe instanceof LanePower
                         || recipe == LaneCount.USABLE
                         || (recipe instanceof Instruction(var op) && op.isSpeculatable());
         for (LoopRegion loop = home.loop(); movable && loop != null; loop = home.loop()) {

@@ -156,6 +156,9 @@ public final class PlanLowering {
                     StateIn _,
                     Guard _,
                     LaneLimit _,
+                    LanePower _,
+                    Polynomial _,
+                    Undo _,
                     LastActive _,
                     ExitIf _,
                     Steps _,
@@ -170,7 +173,8 @@ public final class PlanLowering {
         Block leaving = out.function().addBlock(loop.name() + ".leave");
         Block staying = out.function().addBlock(loop.name() + ".stay");
         Value mask = valueOf(leave.mask());
-        out.branch(out.emit(new Op.AnyLane<>(mask)), Edge.to(leaving), Edge.to(staying));
+        Value leaves = mask.type() instanceof Type.Mask ? out.emit(new Op.AnyLane<>(mask)) : mask;
+        out.branch(leaves, Edge.to(leaving), Edge.to(staying));
         out.moveTo(leaving);
         List<Value> phis = new ArrayList<>(loop.phis().stream().map(this::valueOf).toList());
         if (leave.countsLanes()) {

@@ -90,6 +90,15 @@ public final class PlanPrinter {
                             + ", plus "
                             + displacement;
             case AcrossLanes(var op, _) -> "across-lanes " + word(op) + " " + list;
+            case UpToLane(var op, _) -> "up-to-lane " + word(op) + " " + list;
+            case FromLane(_, var lane) -> "from-lane " + lane + ", " + list;
+            case LanesWhere _ -> "lanes-where " + list;
+            case LaneIndex(var type) -> "lane-index " + type;
+            case FromTable _ -> "from-table " + list;
+            case PackedAddress _ -> "packed-address " + list;
+            case LanePower _ -> "lane-power " + list;
+            case Polynomial _ -> "polynomial " + list;
+            case Undo _ -> "undo-if " + list;
             case InOrder _ -> "add-in-order " + list;
             case Accumulate(_, _, var left, _, var right) ->
                     "accumulate " + (left ? "s" : "u") + (right ? "s " : "u ") + list;

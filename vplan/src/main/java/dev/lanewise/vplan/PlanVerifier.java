@@ -112,9 +112,17 @@ public final class PlanVerifier {
             case Instruction(var op) -> TypeRules.problem(op).isEmpty();
             case Phi _, HeaderPhi _, Steps _, InOrder _ ->
                     recipe.operands().stream().allMatch(it -> it.type().equals(recipe.type()));
-            case Guard _, Branch _, ExitIf _ ->
+            case Guard _, Branch _, ExitIf _, Undo _, LanesWhere _ ->
                     recipe.operands().stream().allMatch(it -> isTruth(it));
-            case Leave(var mask, _) -> mask.type() instanceof Type.Mask;
+            case Leave(var mask, _) -> mask.type().element() == Scalar.I1;
+            case FromTable(var table, var index) ->
+                    table.type() instanceof Type.Vector
+                            && index.type().laneBits() == table.type().laneBits();
+            case PackedAddress(var array, var cursor, var first) ->
+                    array.type() == Scalar.PTR && cursor.type().equals(first.type());
+            case Polynomial(var coefficients, var x) -> coefficients.type().element() == x.type();
+            case UpToLane _, FromLane _, LaneIndex _, LanePower _ ->
+                    recipe.type() instanceof Scalar;
             case Address address -> address.base().type() == Scalar.PTR;
             case LaneLimit(var lanes) -> lanes.type() == Scalar.I64;
             case Accumulate(var sum, var left, _, var right, _) ->

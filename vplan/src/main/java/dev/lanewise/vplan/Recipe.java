@@ -40,12 +40,16 @@ public sealed interface Recipe {
     /**
      * Part of the state from which the next vector loop, or the original one, carries on.
      *
+     * @param index negative for state that only the vector loops have
      * @param first what it is if a guard fails
      */
     record StateOut(int index, PlanValue first, PlanValue value) implements Recipe {}
 
     /** No iteration may be run unless the condition holds. */
     record Guard(PlanValue condition) implements Recipe {}
+
+    /** After a loop without effects: if the condition holds, it counts as not having run. */
+    record Undo(PlanValue condition) implements Recipe {}
 
     /** No more iterations than this {@code i64} says may run side by side. */
     record LaneLimit(PlanValue lanes) implements Recipe {}
@@ -75,7 +79,7 @@ public sealed interface Recipe {
     record ExitIf(PlanValue condition, PlanValue mask) implements Recipe {}
 
     /**
-     * Leaves the loop, with the state of its header, if any lane of the mask is set.
+     * Leaves the loop, with the state of its header, if an {@code i1} or any lane of a mask is set.
      *
      * @param countsLanes whether the lanes before the first such lane count as run
      */
@@ -96,8 +100,38 @@ public sealed interface Recipe {
         }
     }
 
-    /** The lanes' values, combined in any order. */
+    /** The lanes' values, combined in any order. Truth values take {@code OR} only. */
     record AcrossLanes(BinaryOp op, PlanValue value) implements Collective {}
+
+    /** In each lane, its value combined with those of all the lanes before it. */
+    record UpToLane(BinaryOp op, PlanValue value) implements Collective {}
+
+    /** One lane's value, for all. A negative lane counts from the end. */
+    record FromLane(PlanValue value, int lane) implements Collective {}
+
+    /** The number of lanes in which a condition holds, as an {@code i64}. */
+    record LanesWhere(PlanValue condition) implements Collective {}
+
+    /** Each lane's own number. */
+    record LaneIndex(Type.Scalar integer) implements Collective {}
+
+    /** An element of a table that is held in registers. */
+    record FromTable(PlanValue table, PlanValue index) implements Collective {}
+
+    /**
+     * The address at which an access puts or finds its first lane's element, for an access whose
+     * lanes take the next element only where its mask holds.
+     *
+     * @param first the cursor's value when the kernel starts
+     */
+    record PackedAddress(PlanValue array, PlanValue cursor, PlanValue first)
+            implements Collective {}
+
+    /** An integer to the power of the number of lanes. */
+    record LanePower(PlanValue base) implements Recipe {}
+
+    /** The polynomial at {@code x} whose coefficients are the lanes, the highest first. */
+    record Polynomial(PlanValue coefficients, PlanValue x) implements Recipe {}
 
     /** A floating-point sum, plus each lane's term in turn. */
     record InOrder(PlanValue sum, PlanValue term) implements Collective {}

@@ -14,7 +14,15 @@ final class RecipeOperands {
     static List<PlanValue> of(Recipe recipe) {
         return switch (recipe) {
             case Instruction(var op) -> op.operands();
-            case LiveIn _, LaneCount _, LaneNumber _ -> List.of();
+            case LiveIn _, LaneCount _, LaneNumber _, LaneIndex _ -> List.of();
+            case UpToLane(_, var value) -> List.of(value);
+            case FromLane(var value, _) -> List.of(value);
+            case LanesWhere(var condition) -> List.of(condition);
+            case FromTable(var table, var index) -> List.of(table, index);
+            case PackedAddress(var array, var cursor, var first) -> List.of(array, cursor, first);
+            case LanePower(var base) -> List.of(base);
+            case Polynomial(var coefficients, var x) -> List.of(coefficients, x);
+            case Undo(var condition) -> List.of(condition);
             case StateIn(_, var first) -> List.of(first);
             case StateOut(_, var first, var value) -> List.of(first, value);
             case Guard(var condition) -> List.of(condition);
@@ -46,7 +54,17 @@ final class RecipeOperands {
     static Recipe map(Recipe recipe, UnaryOperator<PlanValue> f) {
         return switch (recipe) {
             case Instruction(var op) -> new Instruction(op.map(f));
-            case LiveIn _, LaneCount _, LaneNumber _ -> recipe;
+            case LiveIn _, LaneCount _, LaneNumber _, LaneIndex _ -> recipe;
+            case UpToLane(var op, var value) -> new UpToLane(op, f.apply(value));
+            case FromLane(var value, var lane) -> new FromLane(f.apply(value), lane);
+            case LanesWhere(var condition) -> new LanesWhere(f.apply(condition));
+            case FromTable(var table, var index) -> new FromTable(f.apply(table), f.apply(index));
+            case PackedAddress(var array, var cursor, var first) ->
+                    new PackedAddress(f.apply(array), f.apply(cursor), f.apply(first));
+            case LanePower(var base) -> new LanePower(f.apply(base));
+            case Polynomial(var coefficients, var x) ->
+                    new Polynomial(f.apply(coefficients), f.apply(x));
+            case Undo(var condition) -> new Undo(f.apply(condition));
             case StateIn(var index, var first) -> new StateIn(index, f.apply(first));
             case StateOut(var index, var first, var value) ->
                     new StateOut(index, f.apply(first), f.apply(value));

@@ -16,7 +16,13 @@ public final class TypeInference {
         return switch (recipe) {
             case Instruction(var op) -> op.type();
             case HeaderPhi phi -> phi.start().type();
-            case Address _ -> Scalar.PTR;
+            case Address _, PackedAddress _ -> Scalar.PTR;
+            case UpToLane(_, var value) -> value.type();
+            case FromLane(var value, _) -> value.type();
+            case LaneIndex(var integer) -> integer;
+            case FromTable(var table, _) -> table.type().element();
+            case LanePower(var base) -> base.type();
+            case Polynomial(_, var x) -> x.type();
             case LiveIn(var type, _) -> type;
             case StateIn(_, var first) -> first.type();
             case Phi(var incoming) -> incoming.getFirst().type();
@@ -26,11 +32,18 @@ public final class TypeInference {
             case Accumulate(var sum, _, _, _, _) -> sum.type();
             case LoadGroup(var element, _, _, _) -> element;
             case Field(var group, _) -> group.type();
-            case LaneCount _, LaneNumber _ -> Scalar.I64;
+            case LaneCount _, LaneNumber _, LanesWhere _ -> Scalar.I64;
             case Lane(var vector) -> vector.type().element();
             case Pack(_, var type) -> type;
             case LastActive(var vector) -> vector.type();
-            case StateOut _, Guard _, LaneLimit _, Branch _, ExitIf _, Leave _, StoreGroup _ ->
+            case StateOut _,
+                    Guard _,
+                    Undo _,
+                    LaneLimit _,
+                    Branch _,
+                    ExitIf _,
+                    Leave _,
+                    StoreGroup _ ->
                     Scalar.VOID;
         };
     }

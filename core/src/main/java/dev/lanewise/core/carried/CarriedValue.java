@@ -14,40 +14,42 @@ public sealed interface CarriedValue<V extends Node<V>> {
     /** The header phis that this explains. */
     List<V> phis();
 
-    /** A function of the iteration number alone. */
-    record Induction<V extends Node<V>>(V phi, Scev<V> closedForm) implements CarriedValue<V> {
+    /** The kinds that concern a single phi. */
+    sealed interface OfOnePhi<V extends Node<V>> extends CarriedValue<V> {
+        V phi();
+
         @Override
-        public List<V> phis() {
-            return List.of(phi);
+        default List<V> phis() {
+            return List.of(phi());
         }
     }
 
+    /** A function of the iteration number alone. */
+    record Induction<V extends Node<V>>(V phi, Scev<V> closedForm) implements OfOnePhi<V> {}
+
+    /** An accumulator that nothing in the loop reads but its own updates. */
+    record Reduction<V extends Node<V>>(V phi, Updates<V> updates) implements OfOnePhi<V> {}
+
+    /** An accumulator whose running values the loop uses. */
+    record Scan<V extends Node<V>>(V phi, Updates<V> updates) implements OfOnePhi<V> {}
+
+    /** {@code phi = m * phi + x} for an invariant {@code m}, through the given values in order. */
+    record Affine<V extends Node<V>>(V phi, List<V> chain) implements OfOnePhi<V> {}
+
     /**
-     * An accumulator that nothing in the loop reads but its own updates.
+     * How an iteration changes an accumulator.
      *
      * @param chain the values that hold the accumulator within an iteration, in order
      * @param ordered whether it is a floating-point sum that must be added up in the loop's order
-     * @param narrow the type to which each update cuts it, if any
+     * @param narrow the type to which each update cuts it, if that is not its own
      */
-    record Reduction<V extends Node<V>>(
-            V phi, BinaryOp op, List<V> chain, boolean ordered, @Nullable Narrow narrow)
-            implements CarriedValue<V> {
-        @Override
-        public List<V> phis() {
-            return List.of(phi);
-        }
-    }
+    record Updates<V>(BinaryOp op, List<V> chain, boolean ordered, @Nullable Narrow narrow) {}
 
     /** A narrow type, and how its values are extended. */
     record Narrow(Scalar type, boolean signed) {}
 
     /** A value of the previous iteration that does not depend on the iterations before. */
-    record Recurrence<V extends Node<V>>(V phi) implements CarriedValue<V> {
-        @Override
-        public List<V> phis() {
-            return List.of(phi);
-        }
-    }
+    record Recurrence<V extends Node<V>>(V phi) implements OfOnePhi<V> {}
 
     /**
      * Values that are all taken from one winning iteration: the last in which a condition holds, or

@@ -3,6 +3,7 @@ package dev.lanewise.core.carried;
 import dev.lanewise.core.analysis.LinearLoop;
 import dev.lanewise.core.analysis.LoopStructure.Carry;
 import dev.lanewise.core.carried.CarriedValue.Recurrence;
+import dev.lanewise.core.carried.CarriedValue.Reduction;
 import dev.lanewise.core.ir.Node;
 import java.util.ArrayList;
 import java.util.HashSet;
@@ -24,6 +25,8 @@ public record CarriedValues<V extends Node<V>>(List<CarriedValue<V>> values, Lis
         for (V phi : loop.phis()) {
             CarriedValue<V> value = open.contains(phi) ? classify(loop, phi) : null;
             if (value != null) {
+                // The key of a selection looks like a scan until its payload is seen.
+                values.removeIf(earlier -> value.phis().containsAll(earlier.phis()));
                 values.add(value);
                 value.phis().forEach(open::remove);
             }
@@ -38,8 +41,28 @@ public record CarriedValues<V extends Node<V>>(List<CarriedValue<V>> values, Lis
         if (!dependents.contains(carry.next())) {
             return new Recurrence<>(phi);
         }
-        CarriedValue<V> reduction = Reductions.match(loop, phi, carry.next(), dependents);
-        return reduction != null ? reduction : new Selections<>(loop).match(phi);
+        CarriedValue<V> accumulator =
+                Reductions.match(loop, phi, carry.next(), cycle(loop, carry.next(), dependents));
+        if (accumulator instanceof Reduction<V>) {
+            return accumulator;
+        }
+        CarriedValue<V> other = new Selections<>(loop).match(phi);
+        if (other == null) {
+            other = AffineRecurrences.match(loop, phi, dependents);
+        }
+        return other != null ? other : accumulator;
+    }
+
+    /** Those of a phi's dependents that lead to its next value. */
+    private static <V extends Node<V>> List<V> cycle(
+            LinearLoop<V> loop, V next, List<V> dependents) {
+        Set<V> leading = new HashSet<>(Set.of(next));
+        for (V value : dependents.reversed()) {
+            if (loop.usersOf(value).stream().anyMatch(leading::contains)) {
+                leading.add(value);
+            }
+        }
+        return dependents.stream().filter(leading::contains).toList();
     }
 
     /** What depends on a phi within one iteration, in order. */

@@ -3,6 +3,8 @@ package dev.lanewise.core.carried;
 import dev.lanewise.core.analysis.LinearLoop;
 import dev.lanewise.core.carried.CarriedValue.Narrow;
 import dev.lanewise.core.carried.CarriedValue.Reduction;
+import dev.lanewise.core.carried.CarriedValue.Scan;
+import dev.lanewise.core.carried.CarriedValue.Updates;
 import dev.lanewise.core.ir.BinaryOp;
 import dev.lanewise.core.ir.CastOp;
 import dev.lanewise.core.ir.Flags.Flag;
@@ -16,9 +18,9 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Recognizes a reduction. Each value that depends on the phi must be the accumulator again: that
- * combined with something independent by the one operation, a choice between two such values on an
- * independent condition, or such a value cut to a narrow type.
+ * Recognizes a reduction or a scan. Each value on the phi's cycle must be the accumulator again:
+ * that combined with something independent by the one operation, a choice between two such values
+ * on an independent condition, or such a value in another width.
  */
 final class Reductions<V extends Node<V>> {
     private final Type type;
@@ -35,32 +37,35 @@ final class Reductions<V extends Node<V>> {
 
     private boolean updatesTwice;
 
+    /** Whether the phi is extended, to be updated in a wider type. */
+    private boolean widens;
+
     private Reductions(Type type, Set<V> chain) {
         this.type = type;
         this.chain = chain;
     }
 
-    /** The dependents are what depends on the phi within an iteration, in order. */
-    static <V extends Node<V>> @Nullable Reduction<V> match(
-            LinearLoop<V> loop, V phi, V next, List<V> dependents) {
-        Reductions<V> matcher = new Reductions<>(phi.type(), new HashSet<>(dependents));
+    /** The cycle is what lies between the phi and its next value, in order. */
+    static <V extends Node<V>> @Nullable CarriedValue<V> match(
+            LinearLoop<V> loop, V phi, V next, List<V> cycle) {
+        Reductions<V> matcher = new Reductions<>(phi.type(), new HashSet<>(cycle));
         matcher.chain.add(phi);
         matcher.cut.add(phi);
-        for (V link : matcher.chain) {
-            if (!matcher.chain.containsAll(loop.usersOf(link))) {
-                return null; // Another phi takes it.
-            }
-        }
-        if (!dependents.stream().allMatch(matcher::accepts) || matcher.op == null) {
+        if (!cycle.stream().allMatch(matcher::accepts) || matcher.op == null) {
             return null;
         }
-        if (matcher.narrow != null && !(matcher.cut.contains(next) && isModular(matcher.op))) {
+        boolean changesWidth = matcher.narrow != null || matcher.widens;
+        if ((changesWidth && !isModular(matcher.op))
+                || (matcher.narrow != null && (matcher.widens || !matcher.cut.contains(next)))
+                || (matcher.ordered && matcher.updatesTwice)) {
             return null;
         }
-        if (matcher.ordered && matcher.updatesTwice) {
-            return null;
+        Updates<V> updates = new Updates<>(matcher.op, cycle, matcher.ordered, matcher.narrow);
+        if (matcher.chain.stream()
+                .allMatch(link -> matcher.chain.containsAll(loop.usersOf(link)))) {
+            return new Reduction<>(phi, updates);
         }
-        return new Reduction<>(phi, matcher.op, dependents, matcher.ordered, matcher.narrow);
+        return matcher.ordered ? null : new Scan<>(phi, updates);
     }
 
     /** Whether the low bits of the result depend only on the low bits of the operands. */
@@ -80,6 +85,11 @@ final class Reductions<V extends Node<V>> {
                 yield !chain.contains(condition) && chain.contains(a) && chain.contains(b);
             }
             case Cast(var kind, _, _) when kind == CastOp.TRUNC -> link.type() != Scalar.I1;
+            case Cast(var kind, var operand, _)
+                    when kind.isExtension() && operand.type().equals(type) -> {
+                widens = true;
+                yield type != Scalar.I1;
+            }
             case Cast(var kind, var operand, _) when kind.isExtension() ->
                     link.type().equals(type)
                             && operand.op() instanceof Cast<V>
@@ -90,7 +100,8 @@ final class Reductions<V extends Node<V>> {
                             && op != kind
                             && (mask.is(0xFF) || mask.is(0xFFFF)) ->
                     cutsTo(link, mask.is(0xFF) ? Scalar.I8 : Scalar.I16, false);
-            case Binary<V> update -> link.type().equals(type) && acceptsUpdate(link, update);
+            case Binary<V> update ->
+                    link.type().laneBits() >= type.laneBits() && acceptsUpdate(link, update);
             case null, default -> false;
         };
     }

@@ -46,15 +46,10 @@ final class Selections<V extends Node<V>> {
         V test = own.condition();
         Key<V> key = null;
         for (V conjunct : conjuncts(own)) {
-            key =
-                    key != null
-                            ? key
-                            : takeKey(
-                                    conjunct,
-                                    own.takesIf(),
-                                    test.equals(conjunct),
-                                    payloads,
-                                    group);
+            boolean alone = test.equals(conjunct);
+            if (key == null) {
+                key = takeKey(conjunct, own.takesIf(), alone, payloads, group);
+            }
         }
         if (key != null) {
             group.add(test);

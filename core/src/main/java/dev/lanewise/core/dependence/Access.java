@@ -21,6 +21,9 @@ public record Access<V extends Node<V>>(
     /** Any from {@code start} up to {@code end}. */
     public record Within<V extends Node<V>>(Scev<V> start, Scev<V> end) implements Pattern<V> {}
 
+    /** From {@code start} up, by at most one element in each iteration, inside an array. */
+    public record Packed<V extends Node<V>>(Scev<V> start, Within<V> array) implements Pattern<V> {}
+
     /** Any at all. */
     public record Anywhere<V extends Node<V>>() implements Pattern<V> {}
 }

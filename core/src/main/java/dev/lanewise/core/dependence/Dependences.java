@@ -64,7 +64,16 @@ public final class Dependences<V extends Node<V>> {
             return;
         }
         Scev<V> apart = algebra.or(isBelow(a, b), isBelow(b, a));
-        if (apart.is(0) || a.start().equals(b.start()) || isSameArray(first, second, a, b)) {
+        if (second.pattern() instanceof Packed(var cursor, _)
+                && first.pattern() instanceof Strided(var reader, var stride)
+                && !first.writes()
+                && stride == second.bytes()
+                && first.programOrder() < second.programOrder()) {
+            // A cursor that starts no later than the reader, and is no faster, never overtakes it.
+            guards.add(
+                    algebra.or(
+                            apart, algebra.compare(Relation.SGE, algebra.sub(reader, cursor), 0)));
+        } else if (apart.is(0) || a.start().equals(b.start()) || isSameArray(first, second, a, b)) {
             limit(0, first, second);
         } else if (!apart.is(-1)) {
             guards.add(apart);
@@ -177,6 +186,7 @@ public final class Dependences<V extends Node<V>> {
     private @Nullable Within<V> extent(Access<V> access) {
         return switch (access.pattern()) {
             case Within<V> range -> range;
+            case Packed(_, var array) -> array;
             case Anywhere<V> _ -> null;
             case Strided(var start, var stride) -> {
                 Scev<V> travel = algebra.binary(MUL, algebra.binary(SUB, count, 1), stride);

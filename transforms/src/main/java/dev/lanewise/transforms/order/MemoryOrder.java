@@ -12,6 +12,7 @@ import dev.lanewise.core.evolution.ScalarEvolution;
 import dev.lanewise.core.evolution.Scev;
 import dev.lanewise.core.evolution.ScevAlgebra;
 import dev.lanewise.core.ir.Op.*;
+import dev.lanewise.core.ir.Type;
 import dev.lanewise.core.ir.Type.Scalar;
 import dev.lanewise.transforms.pass.Draft;
 import dev.lanewise.transforms.pass.MemoryAccess;
@@ -126,7 +127,9 @@ public final class MemoryOrder {
         return new Access<>(
                 access.value(),
                 access.writes(),
-                access.element().bytes(),
+                access.value().type() instanceof Type.Vector table
+                        ? table.minimumBits() / Byte.SIZE
+                        : access.element().bytes(),
                 patternOf(access),
                 programOrder.getOrDefault(access.value(), 0));
     }
@@ -146,8 +149,13 @@ public final class MemoryOrder {
         }
         Scev<PlanValue> elements = algebra.resize(evolution.of(length), Scalar.I64, true);
         Scev<PlanValue> start = evolution.of(root);
-        return new Access.Within<>(
-                start, algebra.add(start, algebra.binary(MUL, elements, access.element().bytes())));
+        int size = access.element().bytes();
+        Access.Within<PlanValue> array =
+                new Access.Within<>(start, algebra.add(start, algebra.binary(MUL, elements, size)));
+        return access.address().recipe() instanceof PackedAddress(_, _, var first)
+                ? new Access.Packed<>(
+                        algebra.add(start, algebra.binary(MUL, evolution.of(first), size)), array)
+                : array;
     }
 
     /** With no length to go by, an index of few bits still bounds what an access can touch. */

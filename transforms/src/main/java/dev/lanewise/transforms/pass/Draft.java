@@ -50,6 +50,13 @@ public final class Draft {
         return copy;
     }
 
+    /** The same plan, as seen with scalable registers if the target has them. */
+    public Draft forBestRegisters() {
+        Draft view = sharingPlan();
+        view.scalable = target.vectorBits(true) > 0;
+        return view;
+    }
+
     /** A draft with the same plan, for passes that start by replacing it. */
     public Draft sharingPlan() {
         Draft copy = new Draft(plan, pointees, target, maxTrips);

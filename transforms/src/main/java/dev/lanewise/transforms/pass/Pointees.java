@@ -38,6 +38,7 @@ public final class Pointees {
                     switch (address.recipe()) {
                         case Instruction(Offset(var base, _, _, _)) -> base;
                         case Address strided -> strided.base();
+                        case PackedAddress packed -> packed.array();
                         case Carried carried -> carried.start();
                         case StateIn(_, var first) -> first;
                         default -> address;

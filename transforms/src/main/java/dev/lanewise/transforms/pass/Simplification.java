@@ -65,7 +65,15 @@ public final class Simplification {
     private static boolean isPure(Recipe recipe) {
         return switch (recipe) {
             case Instruction(var op) -> !(op instanceof Effect<PlanValue>);
-            case Steps _, Address _, LaneCount _, Field _, Lane _, LaneNumber _, Guard _ -> true;
+            case Steps _,
+                    Address _,
+                    LaneCount _,
+                    Field _,
+                    Lane _,
+                    LaneNumber _,
+                    LanesWhere _,
+                    Guard _ ->
+                    true;
             default -> false;
         };
     }

@@ -10,6 +10,7 @@ import dev.lanewise.core.ir.Op.*;
 import dev.lanewise.transforms.order.MemoryOrder;
 import dev.lanewise.transforms.pass.Draft;
 import dev.lanewise.transforms.pass.Pass;
+import dev.lanewise.transforms.prepare.CarriedThroughMemory;
 import dev.lanewise.transforms.prepare.Classification;
 import dev.lanewise.transforms.prepare.IfConversion;
 import dev.lanewise.transforms.prepare.InvariantCells;
@@ -18,9 +19,12 @@ import dev.lanewise.transforms.prepare.TripCounting;
 import dev.lanewise.transforms.shape.ByteOrder;
 import dev.lanewise.transforms.shape.Idioms;
 import dev.lanewise.transforms.shape.InLoopReductions;
+import dev.lanewise.transforms.shape.MaskCounts;
 import dev.lanewise.transforms.shape.NarrowAccumulators;
 import dev.lanewise.transforms.shape.Narrowing;
+import dev.lanewise.transforms.shape.NestedSums;
 import dev.lanewise.transforms.shape.PartialReductions;
+import dev.lanewise.transforms.shape.SmallTables;
 import dev.lanewise.transforms.stage.Addressing;
 import dev.lanewise.transforms.stage.Replication;
 import dev.lanewise.transforms.stage.Staging;
@@ -42,8 +46,10 @@ final class Pipeline {
                     checked("count", PREDICATED, COUNTED, TripCounting::run),
                     optional("forward", COUNTED, MemoryForwarding::run),
                     optional("bytes", COUNTED, ByteOrder::run),
+                    optional("carry", COUNTED, CarriedThroughMemory::run),
                     optional("cells", COUNTED, InvariantCells::run),
                     checked("classify", COUNTED, CLASSIFIED, Classification::run),
+                    optional("nested-sums", CLASSIFIED, NestedSums::run),
                     optional("idioms", CLASSIFIED, Idioms::run));
 
     /** A pass that, run ahead of {@link #WIDEN}, makes a variant to compete with the plain one. */
@@ -55,12 +61,16 @@ final class Pipeline {
                             PartialReductions::mayApply,
                             checked("partial", CLASSIFIED, CLASSIFIED, PartialReductions::run)),
                     new Alternative(
+                            MaskCounts::mayApply,
+                            optional("count-masks", CLASSIFIED, MaskCounts::run)),
+                    new Alternative(
                             InLoopReductions::mayPay,
                             optional("in-loop", CLASSIFIED, InLoopReductions::run)));
 
     /** Run for each variant. */
     static final List<Pass> WIDEN =
             List.of(
+                    optional("tables", CLASSIFIED, SmallTables::run),
                     optional("narrow", CLASSIFIED, Narrowing::run),
                     optional("narrow-accumulators", CLASSIFIED, NarrowAccumulators::run),
                     checked("order", CLASSIFIED, ORDERED, MemoryOrder::run),

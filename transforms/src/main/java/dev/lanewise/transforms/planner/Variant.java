@@ -65,7 +65,7 @@ final class Variant {
         this.target = wide.target();
         for (PlanValue value : wide.loop().values()) {
             for (PlanValue operand : value.operands()) {
-                if (operand.type() instanceof Type.Vector type) {
+                if (operand.type() instanceof Type.Vector type && Plan.isUnbound(type.lanes())) {
                     int ratio = Plan.VF.minimum() / type.lanes().minimum();
                     narrowestBits = Math.min(narrowestBits, type.laneBits() / ratio);
                     widestBits = Math.max(widestBits, type.laneBits() / ratio);
@@ -89,6 +89,9 @@ final class Variant {
 
     /** From a register of the widest values up to a register of the narrowest. */
     List<Lanes> laneCounts() {
+        if (wide.isScalable() && needsWholeVectors()) {
+            return List.of();
+        }
         Lanes forced = options.lanes();
         if (forced != null) {
             return forced.scalable() == wide.isScalable() && forced.minimum() >= fewestLanes
@@ -123,7 +126,18 @@ final class Variant {
                         && bits * unroll <= vectorBits() * MOST_REGISTERS_PER_VALUE);
     }
 
+    /**
+     * The weights of a polynomial's lanes hold only if each lane has run as often as the others.
+     */
+    private boolean needsWholeVectors() {
+        return wide.loop().exit().values().stream()
+                .anyMatch(value -> value.recipe() instanceof Polynomial);
+    }
+
     boolean canMaskTail() {
+        if (needsWholeVectors()) {
+            return false;
+        }
         for (PlanValue value : wide.loop().values()) {
             if (value.op() instanceof Op.Call<PlanValue> call
                     && call.callee().purity() != Callee.Purity.TOTAL) {

@@ -17,6 +17,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Says of each carried value how lanes can follow it, or refuses the loop. Also refuses pointers
@@ -44,7 +45,14 @@ public final class Classification {
                 return Optional.of(explain(draft, value.phis().getFirst()));
             }
             switch (value) {
-                case CarriedValue.Reduction<PlanValue> it -> new LaneReduction(draft, it).rewrite();
+                case CarriedValue.Reduction(var phi, var updates) ->
+                        new LaneAccumulator(draft, phi, updates).reduce();
+                case CarriedValue.Scan(var phi, var updates) -> {
+                    if (!PackedCursor.rewrite(draft, phi, updates)) {
+                        new LaneAccumulator(draft, phi, updates).scan();
+                    }
+                }
+                case CarriedValue.Affine<PlanValue> it -> LanePolynomial.rewrite(draft, it);
                 case CarriedValue.Selection<PlanValue> it -> new LaneSelection(draft, it).rewrite();
                 case CarriedValue.Recurrence(var phi) -> share(phi, Sharing.FROM_PREVIOUS_LANE);
                 case CarriedValue.Induction<PlanValue> _ ->
@@ -60,12 +68,25 @@ public final class Classification {
     }
 
     private static boolean isLowerable(CarriedValue<PlanValue> value) {
-        if (value instanceof CarriedValue.Reduction<PlanValue> reduction) {
-            // The guard on a narrow accumulator needs its start in the entry block.
-            return reduction.narrow() == null
-                    || ((Carried) reduction.phi().recipe()).start().recipe() instanceof StateIn;
-        }
-        return value.phis().stream().noneMatch(phi -> phi.type() == Scalar.I1);
+        return switch (value) {
+            case CarriedValue.Reduction(var phi, var updates) -> canGuardStart(phi, updates);
+            case CarriedValue.Scan(var phi, var updates) ->
+                    canGuardStart(phi, updates) && phi.type() != Scalar.I1;
+            default -> value.phis().stream().noneMatch(phi -> phi.type() == Scalar.I1);
+        };
+    }
+
+    /** The guard on a narrow accumulator needs its start in the entry block. */
+    private static boolean canGuardStart(PlanValue phi, CarriedValue.Updates<PlanValue> updates) {
+        return updates.narrow() == null || firstValueOf(phi) != null;
+    }
+
+    /** A phi's value when the kernel starts, if the entry block has it. */
+    static @Nullable PlanValue firstValueOf(PlanValue phi) {
+        return ((Carried) phi.recipe()).start().recipe() instanceof StateIn(var index, var first)
+                        && index >= 0
+                ? first
+                : null;
     }
 
     private static boolean hasVectorForm(Draft draft, PlanValue value) {

@@ -16,6 +16,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Lets each lane select among its own iterations, and remember when it last did.
@@ -49,9 +50,48 @@ final class LaneSelection {
                     phi, phi.users().stream().filter(it -> !draft.loop().defines(it)).toList());
             Classification.share(phi, Sharing.PER_LANE);
         }
-        PlanValue when = trackTime();
         CarriedValue.Key<PlanValue> key = selection.key();
         Map<PlanValue, PlanValue> results = new LinkedHashMap<>();
+        if (key != null
+                && selection.payloads().isEmpty()
+                && (!key.beats().isFloat() || hasNoEffect())) {
+            results.put(key.phi(), extremum(key));
+        } else {
+            findWinner(key, results);
+        }
+        results.forEach(
+                (phi, result) ->
+                        phi.replaceUses(
+                                result, Objects.requireNonNull(usesAfter.get(phi))::contains));
+    }
+
+    private boolean hasNoEffect() {
+        return draft.plan().values().stream().noneMatch(value -> value.recipe().writes());
+    }
+
+    /**
+     * A key alone needs no time: lanes that tie hold the same number. Only zeros can tie with
+     * different bits, and in that rare case the scalar loop is left to decide.
+     */
+    private PlanValue extremum(CarriedValue.Key<PlanValue> key) {
+        PlanValue best = after.add(new AcrossLanes(key.beats().extremum(), key.phi()));
+        if (!key.beats().isFloat()) {
+            return best;
+        }
+        Scalar type = Scalar.integer(best.type().laneBits());
+        PlanValue otherZero =
+                after.binary(XOR, after.cast(CastOp.BITCAST, best, type), type.signedMin());
+        PlanValue holdsOther =
+                after.compare(Relation.EQ, after.cast(CastOp.BITCAST, key.phi(), type), otherZero);
+        PlanValue isZero = after.compare(Relation.FOEQ, best, after.floatConstant(best.type(), 0));
+        after.add(new Undo(after.and(isZero, after.add(new AcrossLanes(OR, holdsOther)))));
+        PlanValue start = ((Carried) key.phi().recipe()).start();
+        return after.select(after.compare(Relation.FUNO, start, start), start, best);
+    }
+
+    private void findWinner(
+            CarriedValue.@Nullable Key<PlanValue> key, Map<PlanValue, PlanValue> results) {
+        PlanValue when = trackTime();
         PlanValue winner;
         if (key == null) {
             winner = after.add(new AcrossLanes(SMAX, when));
@@ -68,10 +108,6 @@ final class LaneSelection {
         for (CarriedValue.Payload<PlanValue> payload : selection.payloads()) {
             results.put(payload.phi(), resultOf(payload, when, winner));
         }
-        results.forEach(
-                (phi, result) ->
-                        phi.replaceUses(
-                                result, Objects.requireNonNull(usesAfter.get(phi))::contains));
     }
 
     /** Where every iteration offers the same, any time will do for all of them. */
@@ -80,7 +116,7 @@ final class LaneSelection {
                 selection.key() == null
                         && selection.payloads().stream()
                                 .noneMatch(it -> draft.loop().defines(it.offered()));
-        Scalar type = LaneReduction.laneTypeOf(selection.condition());
+        Scalar type = LaneAccumulator.laneTypeOf(selection.condition());
         if (!timeless && type != Scalar.I64) {
             type = draft.maxTrips() <= Integer.MAX_VALUE ? Scalar.I32 : Scalar.I64;
         }

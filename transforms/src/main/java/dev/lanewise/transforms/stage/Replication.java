@@ -51,7 +51,7 @@ public final class Replication {
                 adjacent &= !value.recipe().touchesMemory() && !value.recipe().hasSideEffect();
                 continue;
             }
-            if (!(op instanceof Effect<PlanValue>) || draft.isScalable()) {
+            if (!hasOneAddressPerLane(op) || draft.isScalable()) {
                 return Optional.of(unsupported(draft, value));
             }
             if (!adjacent || !canShare(runs.getLast().getLast(), value)) {
@@ -62,6 +62,14 @@ public final class Replication {
         }
         runs.forEach(new Replication(draft.plan())::replicate);
         return Optional.empty();
+    }
+
+    private static boolean hasOneAddressPerLane(Op<PlanValue> op) {
+        return switch (op) {
+            case Load<PlanValue> _, Store<PlanValue> _, Gather<PlanValue> _, Scatter<PlanValue> _ ->
+                    true;
+            default -> false;
+        };
     }
 
     private static boolean isScalarAccess(Op<PlanValue> op) {
@@ -145,6 +153,7 @@ public final class Replication {
         return switch (access) {
             case Store(_, var data, _) -> data.type();
             case Scatter(_, _, var data, _) -> data.type();
+            case CompressStore(_, var data, _) -> data.type();
             default -> access.type();
         };
     }

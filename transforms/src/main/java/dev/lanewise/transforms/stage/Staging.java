@@ -123,6 +123,7 @@ public final class Staging {
         private final PlanValue lanes;
         private final PlanValue usable;
         private PlanValue last;
+        private PlanValue undone = entry.not(entry.always());
 
         StageCopier(Stage stage, PlanValue last) {
             super(plan);
@@ -152,11 +153,26 @@ public final class Staging {
         protected PlanValue copy(PlanValue value, PlanEditor out) {
             return switch (value.recipe()) {
                 case StateIn(var index, var first) -> state.getOrDefault(index, copyOf(first));
-                case StateOut(var index, var first, var result) -> {
-                    initial.put(index, copyOf(first));
-                    state.put(index, copyOf(result));
-                    yield copyOf(result);
+                case Undo(var condition) -> {
+                    undone = out.or(undone, copyOf(condition));
+                    yield undone;
                 }
+                case StateOut(var index, var first, var result) -> {
+                    if (index >= 0) {
+                        initial.put(index, copyOf(first));
+                    }
+                    PlanValue kept =
+                            out.select(
+                                    undone,
+                                    state.getOrDefault(index, copyOf(first)),
+                                    copyOf(result));
+                    state.put(index, kept);
+                    yield kept;
+                }
+                case LanePower(var base) ->
+                        Powers.power(out, copyOf(base), stage.lanes().minimum());
+                case Polynomial(var coefficients, var x) ->
+                        Powers.polynomial(out, copyOf(coefficients), copyOf(x));
                 case Counter(var start, _, _) -> {
                     last = lastStart(PlanEditor.atEnd(plan, plan.loops().getLast().preheader()));
                     yield out.add(new Counter(copyOf(start), copyOf(start), last));

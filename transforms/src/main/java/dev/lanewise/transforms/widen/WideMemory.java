@@ -55,6 +55,17 @@ final class WideMemory {
             Run run = runAt(load.address(), type);
             return inLaneOrder(run, loadRun(run, List.of(0), load.mask()).getFirst());
         }
+        if (load.address().recipe() instanceof PackedAddress packed) {
+            return out.emit(
+                    new ExpandLoad<>(type, addressOf(packed, type), laneMask(type, load.mask())));
+        }
+        if (load.address().recipe() instanceof Address it
+                && it.stride() == 0
+                && load.mask() == null) {
+            return out.load(
+                    type.element(),
+                    out.offset(widening.copyOf(it.base()), out.i64(it.displacement()), 1));
+        }
         Indexed at = indexed(load.address(), type.element());
         return out.emit(new Gather<>(type, at.base(), at.indexes(), laneMask(type, load.mask())));
     }
@@ -64,8 +75,13 @@ final class WideMemory {
         if (isConsecutive(store.address(), type)) {
             return storeRun(runAt(store.address(), type), Map.of(0, store.data()), store.mask());
         }
-        Indexed at = indexed(store.address(), type.element());
         PlanValue data = widening.vector(store.data());
+        if (store.address().recipe() instanceof PackedAddress packed) {
+            return out.emit(
+                    new CompressStore<>(
+                            addressOf(packed, type), data, laneMask(type, store.mask())));
+        }
+        Indexed at = indexed(store.address(), type.element());
         return out.emit(new Scatter<>(at.base(), at.indexes(), data, laneMask(type, store.mask())));
     }
 
@@ -189,6 +205,13 @@ final class WideMemory {
         long vectors = run.descends() ? part - run.factor() : part;
         PlanValue elements = out.binary(MUL, out.add(LaneCount.ALL), vectors);
         return out.offset(start, elements, run.type().element().bytes());
+    }
+
+    private PlanValue addressOf(PackedAddress packed, Type.Vector type) {
+        return out.offset(
+                widening.copyOf(packed.array()),
+                widening.copyOf(packed.cursor()),
+                type.element().bytes());
     }
 
     private PlanValue inLaneOrder(Run run, PlanValue vector) {

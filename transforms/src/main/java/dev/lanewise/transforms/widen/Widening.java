@@ -95,8 +95,21 @@ public final class Widening {
             case LoadGroup _ -> memory.loadGroup(value);
             case Field(var group, var index) -> memory.field(group, index);
             case StoreGroup group -> memory.storeGroup(group);
+            case ExitIf(var condition, _) when copyOf(condition).type() == Scalar.I1 ->
+                    out.add(new Leave(copyOf(condition), false));
             case ExitIf(var condition, _) ->
                     out.add(new Leave(whereActive(vector(condition)), isOnlyASearch()));
+            case AcrossLanes(_, var lanes) when lanes.type() == Scalar.I1 ->
+                    out.emit(new AnyLane<>(vector(lanes)));
+            case UpToLane(var op, var lanes) ->
+                    out.emit(new Scan<>(op, orIdentity(op, vector(lanes))));
+            case FromLane(var lanes, var lane) -> out.emit(new ExtractLane<>(vector(lanes), lane));
+            case LanesWhere(var condition) ->
+                    out.emit(new CountLanes<>(whereActive(vector(condition))));
+            case LaneIndex(var type) -> out.emit(new StepVector<>(new Type.Vector(type, Plan.VF)));
+            case FromTable(var table, var index) ->
+                    out.emit(new Lookup<>(copyOf(table), vector(index)));
+            case PackedAddress _ -> null;
             case AcrossLanes(var op, var lanes) ->
                     out.emit(
                             new Reduce<>(
@@ -123,7 +136,10 @@ public final class Widening {
         if (phi.next().recipe() instanceof Accumulate sum) {
             lanes = lanes.dividedBy(sum.sum().type().laneBits() / sum.left().type().laneBits());
         }
-        return out.carry(Sharing.SINGLE, ahead.splat(copyOf(phi.start()), lanes));
+        PlanValue start = copyOf(phi.start());
+        return out.carry(
+                Sharing.SINGLE,
+                start.type() instanceof Type.Wide ? start : ahead.splat(start, lanes));
     }
 
     private void closeCycle(PlanValue phi) {
