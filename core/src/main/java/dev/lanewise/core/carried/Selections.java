@@ -3,7 +3,6 @@ package dev.lanewise.core.carried;
 import dev.lanewise.core.analysis.Conditions;
 import dev.lanewise.core.analysis.LinearLoop;
 import dev.lanewise.core.analysis.LoopStructure.Carry;
-import dev.lanewise.core.carried.CarriedValue.Key;
 import dev.lanewise.core.carried.CarriedValue.Payload;
 import dev.lanewise.core.carried.CarriedValue.Selection;
 import dev.lanewise.core.ir.BinaryOp;
@@ -44,7 +43,7 @@ final class Selections<V extends Node<V>> {
             }
         }
         V test = own.condition();
-        Key<V> key = null;
+        CarriedValue.Key<V> key = null;
         for (V conjunct : conjuncts(own)) {
             boolean alone = test.equals(conjunct);
             if (key == null) {
@@ -77,7 +76,7 @@ final class Selections<V extends Node<V>> {
     }
 
     /** If the test compares a candidate with a phi that then takes it, that phi is the key. */
-    private @Nullable Key<V> takeKey(
+    private CarriedValue.@Nullable Key<V> takeKey(
             V test, boolean takesIf, boolean alone, List<Payload<V>> payloads, Set<V> group) {
         if (!(test.op() instanceof Compare(var tested, var left, var right))) {
             return null;
@@ -96,7 +95,7 @@ final class Selections<V extends Node<V>> {
                     && (payloads.remove(new Payload<>(phi, candidate))
                             || (alone && keepsBest(carry.next(), phi, candidate, beats)))) {
                 group.addAll(List.of(phi, carry.next(), test));
-                return new Key<>(phi, beats);
+                return new CarriedValue.Key<>(phi, beats);
             }
         }
         return null;
