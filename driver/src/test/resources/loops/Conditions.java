@@ -113,12 +113,12 @@ class Conditions {
         for (int i = 0; i < n; i++) a[i] = i < b.length ? b[i] : -1;
     }
 
-    // remark: either
+    // remark: vectorized
     static void guardedNeighbour(int[] a, int[] out, int n) {
         for (int i = 0; i < n; i++) out[i] = i > 0 ? a[i - 1] : 0;
     }
 
-    // remark: either
+    // remark: vectorized
     static void guardedDivision(int[] a, int[] b, int n) {
         for (int i = 0; i < n; i++) if (b[i] != 0) a[i] /= b[i];
     }

@@ -53,12 +53,12 @@ class Dependences {
         for (int i = 0; i < n; i++) a[i] += b[p];
     }
 
-    // remark: either
+    // remark: vectorized
     static void distanceOfThree(long[] a, int n) {
         for (int i = 0; i < n; i++) a[i + 3] += a[i];
     }
 
-    // remark: either
+    // remark: vectorized
     static void acrossArms(int[] a, int p, int q, int[] out, int n) {
         for (int i = 0; i < n; i++) {
             if (out[i] > 0) out[i] = a[p + i];
@@ -66,12 +66,12 @@ class Dependences {
         }
     }
 
-    // remark: either
+    // remark: vectorized
     static void accumulatorInMemory(int[] total, int p, int[] a, int n) {
         for (int i = 0; i < n; i++) total[p] += a[i];
     }
 
-    // remark: either
+    // remark: vectorized
     static int boundInMemory(int[] a, int[] bound, int n) {
         bound[0] = n;
         int i = 0;

@@ -42,7 +42,7 @@ class Exits {
         }
     }
 
-    // remark: either
+    // remark: vectorized
     static void invariantDivisor(int[] a, int[] seen, int divisor, int n) {
         for (int i = 0; i < n; i++) {
             seen[i] = 1;
@@ -50,7 +50,7 @@ class Exits {
         }
     }
 
-    // remark: either
+    // remark: vectorized
     static void varyingDivisor(long[] a, long[] divisor, int[] seen, int n) {
         for (int i = 0; i < n; i++) {
             seen[i] = 1;
@@ -58,13 +58,13 @@ class Exits {
         }
     }
 
-    // remark: either
+    // remark: vectorized
     static int search(byte[] a, int n) {
         for (int i = 0; i < n; i++) if (a[i] == 0) return i;
         return -1;
     }
 
-    // remark: either
+    // remark: vectorized
     static void storeThenBreak(int[] a, int[] out, int n) {
         for (int i = 0; i < n; i++) {
             out[i] = a[i];
@@ -72,7 +72,7 @@ class Exits {
         }
     }
 
-    // remark: either
+    // remark: vectorized
     static int explicitThrow(int[] a, int n) {
         int sum = 0;
         for (int i = 0; i < n; i++) {
@@ -82,7 +82,7 @@ class Exits {
         return sum;
     }
 
-    // remark: either
+    // remark: vectorized
     static void exactArithmetic(int[] a, int[] b, int n) {
         for (int i = 0; i < n; i++) a[i] = Math.addExact(a[i], b[i]);
     }

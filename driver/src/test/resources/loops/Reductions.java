@@ -141,8 +141,8 @@ class Reductions {
         return sum;
     }
 
-    // Vector code must keep the order of this sum, or leave it alone.
-    // remark: either
+    // Vector code must keep the order of this sum.
+    // remark: vectorized
     static float orderedSum(float[] x, int n) {
         float sum = 0;
         for (int i = 0; i < n; i++) sum += x[i];
@@ -150,33 +150,33 @@ class Reductions {
     }
 
     // A NaN never wins this comparison, and of two zeros the first stays.
-    // remark: either
+    // remark: vectorized
     static float floatMinimumByBranch(float[] x, float low, int n) {
         for (int i = 0; i < n; i++) if (x[i] < low) low = x[i];
         return low;
     }
 
-    // remark: either
+    // remark: vectorized
     static byte narrowAccumulator(byte[] a, byte sum, int n) {
         for (int i = 0; i < n; i++) sum += a[i];
         return sum;
     }
 
-    // remark: either
+    // remark: `value` depends on its previous value
     static int alternating(int[] a, int n) {
         int value = 0;
         for (int i = 0; i < n; i++) value = a[i] - value;
         return value;
     }
 
-    // remark: either
+    // remark: `sum` depends on earlier iterations
     static int prefixSums(int[] a, int n) {
         int sum = 0;
         for (int i = 0; i < n; i++) a[i] = sum += a[i];
         return sum;
     }
 
-    // remark: either
+    // remark: `hash` depends on its previous value
     static int hash(byte[] a, int n) {
         int hash = 1;
         for (int i = 0; i < n; i++) hash = 31 * hash + a[i];

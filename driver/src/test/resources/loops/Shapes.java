@@ -122,7 +122,7 @@ class Shapes {
     }
 
     // The bound always holds, so the counter wraps and only the bounds check ends the loop.
-    // remark: either
+    // remark: vectorized
     static void wrapsAround(int[] a, int n) {
         int start = Integer.MAX_VALUE - n;
         for (int i = start; i <= Integer.MAX_VALUE; i++) a[i - start] = i;
