@@ -28,7 +28,8 @@
     <project.build.outputTimestamp>2027-01-01T00:00:00Z</project.build.outputTimestamp>
     <maven.compiler.release>25</maven.compiler.release>
     <asm.version>9.11.1</asm.version>
-    <errorprone>-Xplugin:ErrorProne -XepExcludedPaths:.*/generated-(test-)?sources/.*</errorprone>
+    <!-- BadInstanceof objects to `instanceof T t` as a null test that also names the value. -->
+    <errorprone>-Xplugin:ErrorProne -Xep:BadInstanceof:OFF -XepExcludedPaths:.*/generated-(test-)?sources/.*</errorprone>
     <nullaway>-Xep:NullAway:ERROR -XepOpt:NullAway:AnnotatedPackages=dev.lanewise -XepOpt:NullAway:JSpecifyMode=true -XepOpt:NullAway:ExcludedFieldAnnotations=picocli.CommandLine.Spec</nullaway>
     <lint.main>${errorprone} ${nullaway}</lint.main>
     <lint.test>${errorprone} -Xep:NullAway:OFF -XepOpt:NullAway:AnnotatedPackages=dev.lanewise</lint.test>
