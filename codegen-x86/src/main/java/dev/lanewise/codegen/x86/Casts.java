@@ -110,6 +110,11 @@ record Casts(Builder out, ScalarArithmetic scalars, FloatSequences floats) {
     }
 
     private Register widen(CastOp op, Value operand, Type type) {
+        Register field =
+                type instanceof Mask ? null : new ShuffledCasts(out).extend(op, operand, type);
+        if (field != null) {
+            return field;
+        }
         int from = operand.type().laneBits();
         if (operand.op() instanceof Slice(var whole, int index, _)
                 && index == 1

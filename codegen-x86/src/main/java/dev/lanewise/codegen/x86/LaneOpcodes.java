@@ -56,6 +56,16 @@ final class LaneOpcodes {
         return byWidth(laneBits, VMOVDQU8, VMOVDQU16, VMOVDQU32, VMOVDQU64);
     }
 
+    /** Picks lanes from anywhere in a vector, by a vector of indexes. */
+    static Opcode permute(int laneBits) {
+        return byWidth(laneBits, VPERMB, VPERMW, VPERMD, VPERMQ);
+    }
+
+    /** Picks lanes from two vectors, and overwrites the first. */
+    static Opcode permuteTwo(int laneBits) {
+        return byWidth(laneBits, VPERMT2B, VPERMT2W, VPERMT2D, VPERMT2Q);
+    }
+
     /** Interleaves the low or the high halves of each 128 bits of two vectors. */
     static Opcode unpack(int laneBits, boolean high) {
         return high

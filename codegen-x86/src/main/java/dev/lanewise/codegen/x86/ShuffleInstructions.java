@@ -4,7 +4,6 @@ import static dev.lanewise.codegen.x86.Builder.imm;
 import static dev.lanewise.codegen.x86.Builder.use;
 import static dev.lanewise.codegen.x86.InstructionSet.XMM;
 import static dev.lanewise.codegen.x86.InstructionSet.YMM;
-import static dev.lanewise.codegen.x86.LaneOpcodes.byWidth;
 import static dev.lanewise.codegen.x86.Opcode.*;
 import static dev.lanewise.codegen.x86.Shuffle.ANY;
 import static dev.lanewise.codegen.x86.Shuffle.BLOCK;
@@ -37,7 +36,7 @@ record ShuffleInstructions(Builder out) {
         if (grain == Long.BYTES && bits == YMM) {
             return out.unary(VPERMQ, bits, use(source), selectors(units));
         }
-        Opcode permute = byWidth(grain * Byte.SIZE, VPERMB, VPERMW, VPERMD, VPERMQ);
+        Opcode permute = LaneOpcodes.permute(grain * Byte.SIZE);
         return out.isa.has(permute, bits)
                 ? out.unary(permute, bits, indexes(units, bits), use(source))
                 : null;
@@ -82,8 +81,7 @@ record ShuffleInstructions(Builder out) {
 
     /** The instruction that does any permutation of two sources at this grain, if there is one. */
     @Nullable Opcode twoSourcePermute(Shuffle shuffle) {
-        Opcode permute =
-                byWidth(shuffle.grain() * Byte.SIZE, VPERMT2B, VPERMT2W, VPERMT2D, VPERMT2Q);
+        Opcode permute = LaneOpcodes.permuteTwo(shuffle.grain() * Byte.SIZE);
         return out.isa.has(permute, shuffle.bits()) ? permute : null;
     }
 

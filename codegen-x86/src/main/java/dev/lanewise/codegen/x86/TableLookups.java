@@ -33,7 +33,8 @@ record TableLookups(Builder out) {
     /** The size of the largest table that one permutation reaches. */
     static int tableBits(int laneBits, InstructionSet isa) {
         boolean crossesBlocks =
-                isa.has(permuteOf(laneBits), YMM) || (laneBits == Long.SIZE && isa.hasAvx2());
+                isa.has(LaneOpcodes.permute(laneBits), YMM)
+                        || (laneBits == Long.SIZE && isa.hasAvx2());
         return crossesBlocks ? isa.vectorBits() : XMM;
     }
 
@@ -72,10 +73,6 @@ record TableLookups(Builder out) {
         return lanesOf(unit.type());
     }
 
-    private static Opcode permuteOf(int laneBits) {
-        return byWidth(laneBits, VPERMB, VPERMW, VPERMD, VPERMQ);
-    }
-
     Register select(Lookup<Value> lookup) {
         int lane = lookup.type().laneBits();
         int bits = bitsOf(lookup.table().type());
@@ -88,7 +85,7 @@ record TableLookups(Builder out) {
                             bits,
                             use(refine(indexes, lane, Integer.SIZE, bits)),
                             use(table))
-                    : out.unary(permuteOf(lane), bits, use(indexes), use(table));
+                    : out.unary(LaneOpcodes.permute(lane), bits, use(indexes), use(table));
         }
         Register indexes = refine(out.register(lookup.indexes()), lane, Byte.SIZE, bits);
         return out.binary(PSHUFB, bits, table, indexes);

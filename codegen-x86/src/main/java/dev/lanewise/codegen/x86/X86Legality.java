@@ -70,6 +70,11 @@ record X86Legality(InstructionSet isa) implements Legality {
     }
 
     @Override
+    public boolean hasBitMasks() {
+        return isa.hasAvx512();
+    }
+
+    @Override
     public int tableBits(int laneBits) {
         return TableLookups.tableBits(laneBits, isa);
     }
@@ -145,6 +150,11 @@ record X86Legality(InstructionSet isa) implements Legality {
         // Several registers are better narrowed two at a time.
         boolean saturates = op == CastOp.TRUNC_SAT_SIGNED || op == CastOp.TRUNC_SAT_UNSIGNED;
         return from.minimumBits() <= isa.vectorBits() && (!saturates || isa.hasAvx512());
+    }
+
+    @Override
+    public boolean extendsInPlace(CastOp op, Value narrow) {
+        return ShuffledCasts.extendsInPlace(op, narrow, isa);
     }
 
     @Override

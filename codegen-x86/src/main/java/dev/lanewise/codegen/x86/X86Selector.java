@@ -220,7 +220,8 @@ final class X86Selector implements Selector<Variant> {
     }
 
     private Register concat(Value low, Value high) {
-        Register packed = casts.narrowPair(low, high);
+        Register packed = new ShuffledCasts(out).join(low, high);
+        packed = packed != null ? packed : casts.narrowPair(low, high);
         return packed != null ? packed : moves.concat(low, high);
     }
 

@@ -1,6 +1,7 @@
 package dev.lanewise.codegen.legalize;
 
 import dev.lanewise.core.ir.BinaryOp;
+import dev.lanewise.core.ir.CastOp;
 import dev.lanewise.core.ir.Emitter;
 import dev.lanewise.core.ir.Flags;
 import dev.lanewise.core.ir.Lanes;
@@ -91,6 +92,11 @@ final class CrossLaneSplitter {
             Value limit = spread(count, steps.partType());
             return each(type, i -> out.compare(Relation.SGT, limit, steps.get(i)));
         }
+        Mask narrow = new Mask(Byte.SIZE, type.lanes());
+        if (isOneWord(narrow)) {
+            Value all = out.emit(new Op.ActiveLanes<>(count, narrow));
+            return each(type, i -> resize(out.emit(new Op.Slice<>(all, i, part.lanes())), part));
+        }
         int last = shapes.partCount(type) - 1;
         return each(
                 type,
@@ -177,6 +183,13 @@ final class CrossLaneSplitter {
     }
 
     private Value firstLane(Parts mask) {
+        if (isOneWord(new Mask(Byte.SIZE, mask.wholeType().lanes()))) {
+            Mask narrow = new Mask(Byte.SIZE, mask.partLanes());
+            Parts whole =
+                    Parts.of(mask.size(), i -> resize(mask.get(i), narrow))
+                            .joinedTo(1, (low, high) -> out.emit(new Op.Concat<>(low, high)));
+            return out.emit(new Op.FirstLane<>(whole.get(0)));
+        }
         Value size = out.laneCount(mask.partLanes());
         Value first = out.emit(new Op.FirstLane<>(mask.get(mask.size() - 1)));
         for (int i = mask.size() - 2; i >= 0; i--) {
@@ -210,6 +223,15 @@ final class CrossLaneSplitter {
             scanned.add(own);
         }
         return new Parts(scanned);
+    }
+
+    /** Whether the parts of a mask are best handled as the bits of one mask for bytes. */
+    private boolean isOneWord(Mask bytes) {
+        return shapes.legality().hasBitMasks() && shapes.fits(bytes);
+    }
+
+    private Value resize(Value mask, Mask type) {
+        return out.emit(new Op.Cast<>(CastOp.RESIZE_MASK, mask, type));
     }
 
     private Value combine(BinaryOp op, Parts vector) {

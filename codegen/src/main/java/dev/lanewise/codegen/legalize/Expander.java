@@ -100,6 +100,13 @@ final class Expander extends Rewriter implements Emitter<Value> {
 
     /** What pays even where the target has the operation. */
     private @Nullable Value reduceStrength(Op<Value> op) {
+        if (op instanceof Op.Cast(var kind, var lane, Scalar real)
+                && kind == CastOp.BITCAST
+                && real.isFloat()
+                && lane.op() instanceof Op.ExtractLane(var vector, int index)) {
+            // The lane need not leave the vector registers.
+            return emit(new Op.ExtractLane<>(cast(kind, vector, real), index));
+        }
         if (op instanceof Op.Binary(var kind, var left, var right, _)
                 && kind.isDivision()
                 && right.op() instanceof Op.Splat(var divisor, _)) {

@@ -42,7 +42,7 @@ public final class Legalizer {
                 oversized |= !shapes.fits(phi.type());
             }
         }
-        Function current = function;
+        Function current = oversized ? EvenOddWidening.run(function, shapes) : function;
         do {
             Expander expander =
                     new Expander(oversized ? new Splitter(current, shapes).run() : current, shapes);

@@ -65,6 +65,11 @@ public interface Legality {
         return null;
     }
 
+    /** Whether a mask is one bit for each lane, whatever their width, so that resizing is free. */
+    default boolean hasBitMasks() {
+        return false;
+    }
+
     /** The size of the largest table that one {@code Lookup} takes. Larger ones are cut up. */
     default int tableBits(int laneBits) {
         return registerBits(false);
@@ -75,6 +80,16 @@ public interface Legality {
      * once, rather than by doubling or halving. The types are those before splitting.
      */
     default boolean castsInOneStep(CastOp op, Wide from, Wide to) {
+        return false;
+    }
+
+    /**
+     * Whether the even and the odd lanes of a vector double in width more cheaply than its halves.
+     * If so, and if their order does not matter, each register of it becomes {@code
+     * Cast(Unzip(Slice, Slice))} twice, and is put together again by {@code Concat(Zip(Cast, Cast),
+     * Zip(Cast, Cast))}.
+     */
+    default boolean extendsInPlace(CastOp op, Value narrow) {
         return false;
     }
 

@@ -14,6 +14,7 @@ public record Case(String name, Consumer<Body> recipe) {
         cases.addAll(new FusionCases(widths).all());
         cases.addAll(new LaneCases(widths).all());
         cases.addAll(new PermutationCases(widths).all());
+        cases.addAll(new WideningCases(widths).all());
         cases.addAll(new FlowCases(widths).all());
         return cases;
     }

@@ -2,6 +2,7 @@ package dev.lanewise.codegen.legalize;
 
 import dev.lanewise.codegen.target.Legality;
 import dev.lanewise.core.ir.BinaryOp;
+import dev.lanewise.core.ir.CastOp;
 import dev.lanewise.core.ir.Op;
 import dev.lanewise.core.ir.Type;
 import dev.lanewise.core.ir.Type.Mask;
@@ -22,6 +23,11 @@ record MinimalLegality(boolean extras) implements Legality {
     @Override
     public int registerBits(boolean scalable) {
         return BITS;
+    }
+
+    @Override
+    public boolean extendsInPlace(CastOp op, Value narrow) {
+        return extras;
     }
 
     @Override

@@ -49,6 +49,11 @@ public final class Folder<V extends Node<V>> implements Emitter<V> {
                     out.compare(relation.swapped(), b, a);
             case Select(var test, var a, var b) when test.isConstant() || a.equals(b) ->
                     test.is(0) ? b : a;
+            case Select(var test, var loaded, var zero)
+                    when zero.is(0)
+                            && loaded.op() instanceof Load(_, _, var mask)
+                            && test.equals(mask) ->
+                    loaded;
             case Offset(var base, var index, _, _) when index.is(0) -> base;
             case Offset(var base, var index, var scale, _)
                     when index.isConstant()
