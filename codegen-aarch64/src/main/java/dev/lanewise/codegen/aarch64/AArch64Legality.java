@@ -129,7 +129,9 @@ record AArch64Legality(AArch64Target target) implements Legality {
                     (kind != UnaryOp.CTLZ && kind != UnaryOp.CTTZ)
                             || Neon.CLZ.takes(Layout.arrangement(operand.type()));
             case Binary<Value> binary -> NeonArithmetic.selects(binary) || isSveLegal(binary);
-            case Compare(var relation, _, _) -> NeonMasks.selects(relation);
+            // As a complement of EQ, an inequality can share its negation with others.
+            case Compare(var relation, _, var right) ->
+                    NeonMasks.selects(relation) && (relation != Relation.NE || right.is(0));
             case Cast<Value> cast -> NeonWidths.selects(cast);
             case Reduce<Value> reduce -> NeonLanes.selects(reduce);
             case ActiveLanes<Value> _, OrderedSum<Value> _ -> false;

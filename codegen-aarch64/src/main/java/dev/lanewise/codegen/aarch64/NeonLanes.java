@@ -109,7 +109,7 @@ final class NeonLanes extends LaneSelector {
             case Scan<Value> scan -> scan(scan);
             case Lookup(var table, var indexes) ->
                     code.make(Neon.TBL, Shape.B16, code.in(table), byteIndexes(indexes));
-            case FirstLane(var mask) -> firstLane(type, code.in(mask));
+            case FirstLane(var mask) -> firstLane(type, mask);
             default -> throw Code.notLegal(op);
         };
     }
@@ -194,8 +194,14 @@ final class NeonLanes extends LaneSelector {
     }
 
     /** Narrowing leaves four bits for each byte of the mask, which fit a general register. */
-    private Use firstLane(Type type, Use mask) {
-        Use nibbles = code.make(Neon.SHRN, Shape.B8, mask, imm(4));
+    private Use firstLane(Type type, Value mask) {
+        // Complementing here keeps that work out of the loop that the mask ends.
+        Value inverted = Code.complemented(mask);
+        Use lanes =
+                inverted != null
+                        ? code.make(Neon.MVN, Shape.B16, code.in(inverted))
+                        : code.in(mask);
+        Use nibbles = code.make(Neon.SHRN, Shape.B8, lanes, imm(4));
         Use bits = code.make(Base.FMOV_TO_GENERAL, Shape.D, nibbles);
         if (!Layout.isWhole(type)) {
             long end = 1L << (Layout.bits(type) / 2);

@@ -191,8 +191,13 @@ record Masks(Builder out, Comparisons comparisons) {
         if (out.isa.hasAvx512()) {
             return out.general(KMOVQ, Long.SIZE, out.operand(mask));
         }
-        Opcode opcode = byWidth(mask.type().laneBits(), PMOVMSKB, PMOVMSKB, MOVMSKPS, MOVMSKPD);
-        return out.general(opcode, bitsOf(mask.type()), out.operand(mask));
+        Type type = mask.type();
+        Value inverted = negationOf(mask);
+        Opcode opcode = byWidth(type.laneBits(), PMOVMSKB, PMOVMSKB, MOVMSKPS, MOVMSKPD);
+        Register bits =
+                out.general(opcode, bitsOf(type), out.operand(inverted != null ? inverted : mask));
+        int lanes = (int) Builder.lowBits(lanesOf(type) * bitsPerLane(type));
+        return inverted != null ? out.update(XOR, Integer.SIZE, bits, imm(lanes)) : bits;
     }
 
     private int bitsPerLane(Type type) {

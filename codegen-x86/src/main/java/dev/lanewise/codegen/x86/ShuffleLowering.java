@@ -116,6 +116,9 @@ final class ShuffleLowering {
         if (result != null) {
             return result;
         }
+        if (shuffle.grain() >= Integer.BYTES) {
+            return permuteThenBlend(shuffle);
+        }
         result = single.pickBytes(shuffle, 0);
         for (int source = 1; source < shuffle.sources().size(); source++) {
             result = out.or(shuffle.bits(), result, single.pickBytes(shuffle, source));

@@ -12,6 +12,7 @@ import dev.lanewise.codegen.MachineCode;
 import dev.lanewise.core.ir.BinaryOp;
 import dev.lanewise.core.ir.CastOp;
 import dev.lanewise.core.ir.Lanes;
+import dev.lanewise.core.ir.Op;
 import dev.lanewise.core.ir.Op.ActiveLanes;
 import dev.lanewise.core.ir.Op.AnyLane;
 import dev.lanewise.core.ir.Op.Concat;
@@ -347,6 +348,39 @@ class PatternsTest {
                                             s.constant(s.vectorOf(I8), 1),
                                             false)));
 
+    private static final List<Case> PERMUTATIONS =
+            List.of(
+                    new Case(ZEN5, "vpermi2b", s -> lookup(s, I8, 256)),
+                    new Case(AVX2, "vinserti128[\\s\\S]*vpshufb", s -> lookup(s, I8, 16)),
+                    new Case(AVX2, "vpermd", s -> lookup(s, I64, 4)),
+                    new Case(
+                            AVX512,
+                            "(valignd .*\\s+vpaddd .*\\s+){4}",
+                            s -> s.emit(new Op.Scan<>(ADD, s.vector(I32)))),
+                    new Case(
+                            AVX512,
+                            "vpermd",
+                            s ->
+                                    s.splat(
+                                            s.emit(new Op.ExtractLane<>(s.vector(I32), -1)),
+                                            s.vectorOf(I32).lanes())),
+                    new Case(
+                            AVX512,
+                            "kmovw .*\\s+popcnt",
+                            s -> s.emit(new Op.CountLanes<>(s.mask(I32)))),
+                    new Case(ZEN5, "vpermt2b .*\\{z}", s -> widenedField(s, 3)),
+                    new Case(AVX2, "vpsrlw ymm", s -> widenedField(s, 2)));
+
+    private static Value lookup(Sample s, Scalar element, int size) {
+        Value table = s.input(new Vector(element, Lanes.fixed(size)));
+        return s.emit(new Op.Lookup<>(table, s.binary(AND, s.vector(element), size - 1)));
+    }
+
+    private static Value widenedField(Sample s, int fields) {
+        Value field = s.emit(new Op.Unzip<>(vectors(s, I8, fields), 1));
+        return s.cast(ZEXT, s.emit(new Op.Slice<>(field, 1, s.vectorOf(I16).lanes())), I16);
+    }
+
     private static Value converted(Sample s, CastOp op, Scalar from, Scalar to) {
         return s.cast(op, s.input(s.vectorOf(to).withElement(from)), to);
     }
@@ -465,7 +499,8 @@ class PatternsTest {
     }
 
     private static Stream<Case> cases() {
-        return Stream.of(SCALARS, ARITHMETIC, MASKS, CASTS, LANES).flatMap(List::stream);
+        return Stream.of(SCALARS, ARITHMETIC, MASKS, CASTS, LANES, PERMUTATIONS)
+                .flatMap(List::stream);
     }
 
     private static Sample sample(Backend backend, Body body) {

@@ -110,7 +110,7 @@ final class Division {
      * Doubles give the upper 49 bits of the quotient, erring low. The same on what remains gives
      * the rest, or one less.
      */
-    private static Value longQuotient(Value a, Value b, boolean signed, Emitter<Value> out) {
+    static Value longQuotient(Value a, Value b, boolean signed, Emitter<Value> out) {
         Value rest = signed ? out.unary(UnaryOp.ABS, a) : a;
         Value divisor = signed ? out.unary(UnaryOp.ABS, b) : b;
         Value real = out.cast(CastOp.UITOFP, divisor, Scalar.F64);

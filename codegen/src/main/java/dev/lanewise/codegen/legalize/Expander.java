@@ -108,6 +108,12 @@ final class Expander extends Rewriter implements Emitter<Value> {
             return emit(new Op.ExtractLane<>(cast(kind, vector, real), index));
         }
         if (op instanceof Op.Binary(var kind, var left, var right, _)
+                && kind == BinaryOp.OR
+                && isComplement(left)
+                && isComplement(right)) {
+            return not(and(not(left), not(right)));
+        }
+        if (op instanceof Op.Binary(var kind, var left, var right, _)
                 && kind.isDivision()
                 && right.op() instanceof Op.Splat(var divisor, _)) {
             return new UniformDivision(this).divide(kind, left, divisor);
@@ -122,6 +128,13 @@ final class Expander extends Rewriter implements Emitter<Value> {
             return binary(BinaryOp.SHL, left, Long.numberOfTrailingZeros(constant));
         }
         return kind.isDivision() ? Division.byConstant(kind, left, constant, this) : null;
+    }
+
+    private static boolean isComplement(Value value) {
+        return value.type() instanceof Mask
+                && value.op() instanceof Op.Binary(var op, _, var ones, _)
+                && op == BinaryOp.XOR
+                && ones.is(-1);
     }
 
     private Value expand(Op<Value> op) {

@@ -28,6 +28,10 @@ import org.jspecify.annotations.Nullable;
  * unpacks and packs, but must also take each operation alone. The parts of a split access are at
  * {@code Offset(address, constant, 1)}, or if scalable at {@code Offset(address, VScale, bytes)}.
  *
+ * <p>The table of a {@code Lookup} is at most {@link #tableBits} long. A {@code CompressStore} or
+ * {@code ExpandLoad} that is not legal is halved until it is. A division by a {@code Splat} becomes
+ * a multiplication, unless it is unsigned and has 64 bits.
+ *
  * <h2>What every target must have</h2>
  *
  * <ul>

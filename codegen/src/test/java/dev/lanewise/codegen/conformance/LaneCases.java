@@ -3,6 +3,7 @@ package dev.lanewise.codegen.conformance;
 import dev.lanewise.core.ir.BinaryOp;
 import dev.lanewise.core.ir.Lanes;
 import dev.lanewise.core.ir.Op;
+import dev.lanewise.core.ir.Relation;
 import dev.lanewise.core.ir.Type.Mask;
 import dev.lanewise.core.ir.Type.Scalar;
 import dev.lanewise.core.ir.Type.Vector;
@@ -98,6 +99,18 @@ final class LaneCases {
         Value dense = b.not(b.condition(type, count));
         b.output(b.emit(new Op.AnyLane<>(b.not(dense))));
         b.output(b.emit(new Op.FirstLane<>(dense)));
+        b.output(
+                b.emit(
+                        new Op.AnyLane<>(
+                                b.not(
+                                        b.compare(
+                                                Relation.EQ,
+                                                b.input(
+                                                        type,
+                                                        () ->
+                                                                b.random.nextInt(count)
+                                                                        / (count - 1)),
+                                                0)))));
         b.output(b.emit(new Op.CountLanes<>(dense)));
         b.output(b.emit(new Op.CountLanes<>(sparse)));
         for (LongSupplier active :
