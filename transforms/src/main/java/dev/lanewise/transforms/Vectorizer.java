@@ -30,7 +30,12 @@ public record Vectorizer(TargetTransformInfo target, Options options, Trace trac
     /** Makes the kernel for a loop that was read from bytecode. */
     public Outcome<Kernel> kernel(JavaLoop source) {
         Function scalar = checked("read", source.function());
-        Loop loop = new LoopForest(scalar).loops().getFirst();
+        List<Loop> loops = new LoopForest(scalar).loops();
+        if (loops.size() > 1) {
+            return new Refusal(Refusal.Kind.OUTER_LOOP, 0, "the loop contains another loop")
+                    .outcome();
+        }
+        Loop loop = loops.getFirst();
         return Planner.plan(scalar, loop, target, options, trace, Planner.Host.JVM)
                 .then(decision -> kernel(scalar, loop, decision));
     }

@@ -43,12 +43,12 @@ public final class BytecodeLoop {
     }
 
     public boolean isInnermost() {
-        for (CodeBlock block : cycle.body()) {
-            if (block != cycle.header() && Cycle.isHeader(block)) {
-                return false;
-            }
-        }
-        return true;
+        return cycle.innerHeaders().isEmpty();
+    }
+
+    /** Whether another loop of the method is this one or lies within it. */
+    public boolean contains(BytecodeLoop other) {
+        return cycle.body().contains(other.cycle.header());
     }
 
     /** Whether an iteration, inner loops included, may load or store a primitive array element. */

@@ -2,6 +2,7 @@ package dev.lanewise.core.bytecode;
 
 import dev.lanewise.core.analysis.Graphs;
 import java.util.ArrayList;
+import java.util.BitSet;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
@@ -65,6 +66,28 @@ record Cycle(CodeBlock header, Set<CodeBlock> body, List<CodeBlock> iteration) {
             }
         }
         return true;
+    }
+
+    /** The headers of the loops within this one, in no particular order. */
+    List<CodeBlock> innerHeaders() {
+        List<CodeBlock> headers = new ArrayList<>();
+        for (CodeBlock block : body) {
+            if (block != header && isHeader(block)) {
+                headers.add(block);
+            }
+        }
+        return headers;
+    }
+
+    /** The slots that an iteration may write. */
+    BitSet written() {
+        BitSet slots = new BitSet();
+        for (Instruction instruction : instructions()) {
+            if (instruction.localWritten() != Instruction.NO_LOCAL) {
+                slots.set(instruction.localWritten());
+            }
+        }
+        return slots;
     }
 
     /** The instructions of {@link #iteration}. */

@@ -12,6 +12,9 @@ import java.util.List;
  * back the header's phis: packed in an {@code i64} result, or else in the state buffer. A kernel
  * runs only iterations that reach the latch, so that Java can take over from that state.
  *
+ * <p>The loop may contain one {@link InnerLoop}. A check that fails in there also hands back the
+ * outer header's phis.
+ *
  * @param arguments one for each parameter of the function
  */
 public record JavaLoop(LoopInterface locals, Function function, List<Argument> arguments) {}

@@ -77,6 +77,10 @@ public final class LoopFinder {
 
     private Outcome<LoopInterface> interfaceOf(Cycle cycle) {
         CodeBlock header = cycle.header();
+        Optional<Refusal> nested = Nesting.obstacleIn(cycle);
+        if (nested.isPresent()) {
+            return nested.orElseThrow().outcome();
+        }
         if (hasSubroutines) {
             return refuse(
                     header,
@@ -105,13 +109,10 @@ public final class LoopFinder {
                             + " compile it for Java 7 or later");
         }
         BitSet used = new BitSet();
-        BitSet written = new BitSet();
+        BitSet written = cycle.written();
         for (Instruction instruction : instructions) {
             if (instruction.localRead() != Instruction.NO_LOCAL) {
                 used.set(instruction.localRead());
-            }
-            if (instruction.localWritten() != Instruction.NO_LOCAL) {
-                written.set(instruction.localWritten());
             }
         }
         used.or(written);

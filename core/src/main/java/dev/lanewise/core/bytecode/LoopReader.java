@@ -1,7 +1,6 @@
 package dev.lanewise.core.bytecode;
 
 import dev.lanewise.core.Outcome;
-import dev.lanewise.core.Refusal;
 import dev.lanewise.core.Refusal.Kind;
 import dev.lanewise.core.bytecode.Iteration.Link;
 import dev.lanewise.core.ir.BinaryOp;
@@ -21,11 +20,12 @@ import java.util.Objects;
 import org.objectweb.asm.Opcodes;
 
 /**
- * Translates an innermost bytecode loop to a {@link JavaLoop}.
+ * Translates a bytecode loop to a {@link JavaLoop}.
  *
- * <p>Only the paths from the header back to it are translated. They have no cycle, so one pass in
- * reverse postorder meets every path into a block before the block, and adds a phi only where live
- * values differ. Whatever leaves those paths, by a jump or by throwing, is left to Java.
+ * <p>Only the paths from the header back to it are translated. One pass in reverse postorder meets
+ * every path into a block before the block, but for the back edges of an {@link InnerLoop}, and
+ * adds a phi only where live values differ. Whatever leaves those paths, by a jump or by throwing,
+ * is left to Java.
  */
 public final class LoopReader {
     /** A path into a block, with the frame that it brings. */
@@ -62,10 +62,6 @@ public final class LoopReader {
     }
 
     public static Outcome<JavaLoop> read(BytecodeLoop loop, String name) {
-        if (!loop.isInnermost()) {
-            return new Refusal(Kind.OUTER_LOOP, loop.line(), "the loop contains another loop")
-                    .outcome();
-        }
         return loop.locals().then(locals -> new LoopReader(loop, locals, name).attempt(loop));
     }
 
@@ -118,9 +114,17 @@ public final class LoopReader {
             frame.setLocal(local.slot(), new Operand.Primitive(phi.named(nameOf(local))));
         }
         builder.moveTo(loop);
+        InnerLoop inner = null;
         for (CodeBlock block : cycle.iteration()) {
-            translateBlock(
-                    block, block == header ? frame : join("body", block, liveness.at(block)));
+            FrameState start = block == header ? frame : join("body", block, liveness.at(block));
+            if (block != header && Cycle.isHeader(block)) {
+                arrivals.put(block, new ArrayList<>());
+                inner = new InnerLoop(block, liveness.at(block), builder, start);
+            }
+            translateBlock(block, start);
+            if (inner != null && inner.endsWith(block)) {
+                inner.close(join("latch", inner.header, liveness.at(inner.header)));
+            }
         }
         jumpWithState(loop, join("latch", header, stateSlots()));
         invariants.fetchUnusedReferences();

@@ -185,7 +185,7 @@ class LoopReaderTest {
             delimiter = '|',
             textBlock =
                     """
-                    for (int j = 0; j < 9; j++) a[j] = i; | OUTER_LOOP | contains another loop
+                    for (int j : a) for (int k : a) a[j] = k; | OUTER_LOOP | contains other loops
                     a[i] = o.hashCode();                  | CALL       | calls `Object.hashCode`
                     a[i] = (int) Math.sin(i);             | CALL       | calls `Math.sin`
                     System.out.printf("%d", a[i]);        | CALL       | calls `PrintStream.printf`

@@ -73,15 +73,12 @@ final class CallInserter {
 
     /** Inserts the call of a static method, or leaves the loop alone and says why. */
     Outcome<LoopInterface> insert(BytecodeLoop loop, String owner, String name) {
-        if (!loop.isInnermost()) {
-            return refuse(loop, Kind.OUTER_LOOP, "the loop contains another loop");
+        if (!(loop.locals() instanceof Outcome.Done<LoopInterface>(var locals))) {
+            return loop.locals();
         }
         // Frames name an object under construction by the label of its allocation.
         if (loop.header().getOpcode() == NEW) {
             return refuse(loop, Kind.OBJECTS, "the loop allocates an object");
-        }
-        if (!(loop.locals() instanceof Outcome.Done<LoopInterface>(var locals))) {
-            return loop.locals();
         }
         Signature signature = new Signature(locals);
         MethodNode call = call(signature, owner, name);
@@ -107,9 +104,16 @@ final class CallInserter {
         return loop.locals();
     }
 
-    /** A nest of loops gains far more from a kernel than from being inlined. */
+    /**
+     * A nest of loops gains far more from an inner kernel than from being inlined. An outer loop is
+     * less likely to get a kernel, and comes last.
+     */
     private int limitFor(BytecodeLoop loop) {
-        if (originalSize <= INLINING_LIMIT && loop.depth() == 1 && !force) {
+        boolean staysInlinable =
+                loop.isInnermost()
+                        ? originalSize <= INLINING_LIMIT && loop.depth() == 1
+                        : size <= INLINING_LIMIT;
+        if (staysInlinable && !force) {
             return INLINING_LIMIT;
         }
         return originalSize <= COMPILATION_LIMIT ? COMPILATION_LIMIT : JUMP_LIMIT;

@@ -6,8 +6,10 @@ import dev.lanewise.core.bytecode.LoopFinder;
 import dev.lanewise.core.bytecode.LoopInterface;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import org.objectweb.asm.ClassReader;
 import org.objectweb.asm.ClassVisitor;
@@ -18,14 +20,18 @@ import org.objectweb.asm.tree.ClassNode;
 import org.objectweb.asm.tree.MethodNode;
 
 /**
- * Gives each innermost loop over primitive arrays a call of a static method in another class, its
- * {@link Holder}. The class gains no member, so reflection, serialization and redefinition see no
+ * Gives each loop over primitive arrays a call of a static method in another class, its {@link
+ * Holder}. The class gains no member, so reflection, serialization and redefinition see no
  * difference, and the call is legal in class files of every version. Other methods are copied
  * unparsed.
  */
 public final class ClassRewriter extends ClassVisitor {
-    /** A loop over primitive arrays, with what its call passes or why it has none. */
-    public record FoundLoop(LoopId id, Outcome<LoopInterface> call) {}
+    /**
+     * A loop over primitive arrays, with what its call passes or why it has none.
+     *
+     * @param nest the number of the site that counts its heat: its own, or an enclosing loop's
+     */
+    public record FoundLoop(LoopId id, Outcome<LoopInterface> call, int nest) {}
 
     /**
      * A class with its calls.
@@ -106,16 +112,40 @@ public final class ClassRewriter extends ClassVisitor {
     private void insertCalls(MethodNode method, int codeSize) {
         String className = owner.name.replace('/', '.');
         CallInserter inserter = new CallInserter(method, codeSize, force);
+        List<BytecodeLoop> found = new ArrayList<>();
         for (BytecodeLoop loop : LoopFinder.find(owner, method)) {
             if (loop.touchesPrimitiveArrays()) {
-                LoopId id =
-                        new LoopId(
-                                className, method.name, method.desc, loop.ordinal(), loop.line());
-                Outcome<LoopInterface> call =
-                        inserter.insert(loop, holder, Holder.siteName(loops.size()));
-                changed |= call instanceof Outcome.Done<LoopInterface>;
-                loops.add(new FoundLoop(id, call));
+                found.add(loop);
             }
         }
+        int first = loops.size();
+        Map<BytecodeLoop, Outcome<LoopInterface>> calls = new HashMap<>();
+        // Inner loops have the first claim on the method's size.
+        for (boolean innermost : new boolean[] {true, false}) {
+            for (int i = 0; i < found.size(); i++) {
+                BytecodeLoop loop = found.get(i);
+                if (loop.isInnermost() == innermost) {
+                    calls.put(loop, inserter.insert(loop, holder, Holder.siteName(first + i)));
+                }
+            }
+        }
+        for (BytecodeLoop loop : found) {
+            LoopId id =
+                    new LoopId(className, method.name, method.desc, loop.ordinal(), loop.line());
+            Outcome<LoopInterface> call = Objects.requireNonNull(calls.get(loop));
+            changed |= call instanceof Outcome.Done<LoopInterface>;
+            loops.add(new FoundLoop(id, call, first + nestOf(loop, found)));
+        }
+    }
+
+    /** The place of the outermost loop that can have a call and that is or contains this one. */
+    private static int nestOf(BytecodeLoop loop, List<BytecodeLoop> found) {
+        BytecodeLoop nest = loop;
+        for (BytecodeLoop outer : found) {
+            if (outer.contains(nest) && outer.locals() instanceof Outcome.Done<LoopInterface>) {
+                nest = outer;
+            }
+        }
+        return found.indexOf(nest);
     }
 }

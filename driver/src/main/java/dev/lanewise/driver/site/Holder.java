@@ -9,7 +9,9 @@ import dev.lanewise.driver.site.ClassRewriter.FoundLoop;
 import java.lang.invoke.MethodHandle;
 import java.lang.invoke.MethodHandles.Lookup;
 import java.lang.invoke.MethodType;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Set;
 import org.objectweb.asm.ClassWriter;
 import org.objectweb.asm.Handle;
 import org.objectweb.asm.Label;
@@ -54,6 +56,7 @@ public final class Holder {
     private static final String LENGTH = "(Ljava/lang/Object;)I";
 
     private final ClassWriter writer = new ClassWriter(ClassWriter.COMPUTE_MAXS);
+    private final Set<String> counters = new HashSet<>();
     private final String name;
 
     private Holder(String name) {
@@ -74,7 +77,7 @@ public final class Holder {
         for (int site = 0; site < loops.size(); site++) {
             if (loops.get(site).call() instanceof Outcome.Done<LoopInterface>(var locals)) {
                 Signature signature = new Signature(locals).inCallee();
-                holder.writeSite(site, signature, eager);
+                holder.writeSite(site, loops.get(site).nest(), signature, eager);
                 holder.writeIdle(site, signature);
             }
         }
@@ -102,7 +105,7 @@ public final class Holder {
         return "idle".concat(Integer.toString(site));
     }
 
-    private void writeSite(int site, Signature signature, boolean eager) {
+    private void writeSite(int site, int nest, Signature signature, boolean eager) {
         MethodVisitor code = begin(siteName(site), signature.descriptor());
         Label link = new Label();
         Label linked = new Label();
@@ -110,7 +113,7 @@ public final class Holder {
         Label idle = new Label();
         code.visitTryCatchBlock(link, linked, failed, null);
         if (!eager) {
-            warmUp(code, site, signature, link);
+            warmUp(code, nest, signature, link);
             code.visitJumpInsn(GOTO, idle);
             code.visitFrame(F_SAME, 0, null, 0, null);
         }
@@ -131,10 +134,15 @@ public final class Holder {
         end(code, signature.result().getOpcode(IRETURN));
     }
 
-    /** Threads race for the counter, which can only delay the link. */
-    private void warmUp(MethodVisitor code, int site, Signature signature, Label hot) {
-        String heat = "heat".concat(Integer.toString(site));
-        writer.visitField(ACC_STATIC | ACC_PRIVATE, heat, "J", null, null);
+    /**
+     * The loops of a nest share a counter, so the outer one gets hot though it is rarely entered.
+     * Threads race for the counter, which can only delay the link.
+     */
+    private void warmUp(MethodVisitor code, int nest, Signature signature, Label hot) {
+        String heat = "heat".concat(Integer.toString(nest));
+        if (counters.add(heat)) {
+            writer.visitField(ACC_STATIC | ACC_PRIVATE, heat, "J", null, null);
+        }
         code.visitFieldInsn(GETSTATIC, name, heat, "J");
         code.visitLdcInsn(HOT);
         code.visitInsn(LCMP);

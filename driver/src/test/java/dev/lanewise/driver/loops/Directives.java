@@ -25,6 +25,9 @@ final class Directives {
     /** One for each innermost loop over primitive arrays. */
     final List<String> remarks = new ArrayList<>();
 
+    /** None, or one for each loop over primitive arrays that contains others. */
+    final List<String> outerRemarks = new ArrayList<>();
+
     final List<StageCheck> stageChecks = new ArrayList<>();
     private final List<String> targets = new ArrayList<>();
     private final Set<Scenario> scenarios = EnumSet.noneOf(Scenario.class);
@@ -50,6 +53,7 @@ final class Directives {
         List<String> items = List.of(value.split(", ", -1));
         switch (name) {
             case "remark" -> remarks.add(value);
+            case "outer remark" -> outerRemarks.add(value);
             case "targets" -> targets.addAll(items);
             case "run" -> items.forEach(this::readRun);
             case "options" -> items.forEach(this::readOption);

@@ -7,7 +7,7 @@ import static org.junit.jupiter.api.Assertions.fail;
 
 import dev.lanewise.api.LoopCompiler;
 import dev.lanewise.core.Outcome;
-import dev.lanewise.core.Refusal;
+import dev.lanewise.core.bytecode.BytecodeLoop;
 import dev.lanewise.core.bytecode.JavaLoop;
 import dev.lanewise.driver.agent.RewritingLoader;
 import dev.lanewise.driver.loops.Directives.StageCheck;
@@ -19,6 +19,7 @@ import dev.lanewise.driver.site.LinkedKernel;
 import dev.lanewise.driver.site.LoopId;
 import dev.lanewise.transforms.Trace;
 import java.lang.reflect.Method;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -100,14 +101,9 @@ final class Harness {
         return subject + " on " + engine.name() + choices;
     }
 
-    /** The innermost loops of a method. */
     private List<LoopReport> loopsOf(Case subject) {
         return loader.loops().stream()
                 .filter(loop -> loop.method().equals(subject.name()))
-                .filter(
-                        loop ->
-                                !(loop.verdict() instanceof Verdict.Scalar(var refusal)
-                                        && refusal.kind() == Refusal.Kind.OUTER_LOOP))
                 .toList();
     }
 
@@ -125,7 +121,23 @@ final class Harness {
     }
 
     private void checkRemarks(Case subject, List<LoopReport> loops) {
-        List<String> remarks = subject.directives().remarks;
+        List<LoopReport> inner = new ArrayList<>();
+        List<LoopReport> outer = new ArrayList<>();
+        List<BytecodeLoop> found = file.loopsOf(subject);
+        for (int i = 0; i < loops.size(); i++) {
+            (found.get(i).isInnermost() ? inner : outer).add(loops.get(i));
+        }
+        Directives directives = subject.directives();
+        if (!directives.outerRemarks.isEmpty()) {
+            checkRemarks(subject, directives.outerRemarks, outer);
+        }
+        // An outer kernel may leave nothing for the inner loops to do.
+        if (!directives.remarks.isEmpty() || directives.outerRemarks.isEmpty()) {
+            checkRemarks(subject, directives.remarks, inner);
+        }
+    }
+
+    private void checkRemarks(Case subject, List<String> remarks, List<LoopReport> loops) {
         if (remarks.equals(List.of("either"))) {
             return;
         }

@@ -1,10 +1,13 @@
 package dev.lanewise.driver.loops;
 
+import dev.lanewise.core.bytecode.BytecodeLoop;
+import dev.lanewise.core.bytecode.ClassFile;
 import dev.lanewise.testing.JavaSource;
 import java.lang.reflect.Method;
 import java.util.Arrays;
 import java.util.Collections;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.regex.Matcher;
@@ -62,6 +65,20 @@ record LoopFile(Map<String, byte[]> classes, ClassLoader plain, Map<String, Case
         Map<String, byte[]> classes = JavaSource.compile(source, "-g", "-parameters");
         ClassLoader plain = JavaSource.load(classes, className).getClassLoader();
         return new LoopFile(classes, plain, Collections.unmodifiableMap(cases));
+    }
+
+    /** The loops of a method that the agent reports on, in order. */
+    List<BytecodeLoop> loopsOf(Case subject) {
+        try {
+            return new ClassFile(Objects.requireNonNull(classes.get(subject.className())))
+                    .readMethods().stream()
+                            .filter(method -> method.name().equals(subject.name()))
+                            .flatMap(method -> method.findLoops().stream())
+                            .filter(BytecodeLoop::touchesPrimitiveArrays)
+                            .toList();
+        } catch (ClassFile.MalformedException e) {
+            throw new IllegalStateException(e);
+        }
     }
 
     Case named(String method) {
