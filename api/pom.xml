@@ -32,5 +32,10 @@
       <artifactId>lanewise-runtime</artifactId>
       <version>${project.version}</version>
     </dependency>
+    <dependency>
+      <groupId>dev.lanewise</groupId>
+      <artifactId>lanewise-core</artifactId>
+      <type>test-jar</type>
+    </dependency>
   </dependencies>
 </project>
