@@ -1,15 +1,17 @@
 package dev.lanewise.api;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import dev.lanewise.core.ir.Function;
+import dev.lanewise.core.ir.IrModule;
 import java.io.IOException;
 import java.io.InputStream;
-import dev.lanewise.core.ir.IrModule;
+import java.io.UncheckedIOException;
 import java.util.List;
 import java.util.Optional;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
-import static java.nio.charset.StandardCharsets.UTF_8;
-import java.io.UncheckedIOException;
+
 /**
  * A function {@code i64 t_name(ptr a, ptr b, ptr out, i64 n)} of a test file, and what the comments
  * above it say.
@@ -17,8 +19,10 @@ import java.io.UncheckedIOException;
  * @param refusal from {@code ; expect: scalar, TEXT}; empty for {@code ; expect: vectorized}
  * @param bytes from {@code ; bytes: 4 4 4}: the size of each array, in multiples of {@code n}
  * @param mayOverlap false after {@code ; overlap: never}
+ * @param scales false after {@code ; lanes: fixed}
  */
-record IrCase(String name, String refusal, List<Integer> bytes, boolean mayOverlap) {
+record IrCase(
+        String name, String refusal, List<Integer> bytes, boolean mayOverlap, boolean scales) {
     static final List<String> FILES = List.of("inductions", "reductions", "memory", "calls");
 
     private static final Pattern DEFINITION = Pattern.compile("((?:;.*\n)+)define i64 @(t_\\w+)");
@@ -47,11 +51,17 @@ record IrCase(String name, String refusal, List<Integer> bytes, boolean mayOverl
         return new IrCase(
                 name,
                 note(comments, "expect: scalar, ").orElse(""),
-                Stream.of(note(comments, "bytes: ").orElse("4 4 4").split(" ")).map(Integer::valueOf).toList(),
-                note(comments, "overlap: never").isEmpty());
+                Stream.of(note(comments, "bytes: ").orElse("4 4 4").split(" "))
+                        .map(Integer::valueOf)
+                        .toList(),
+                note(comments, "overlap: never").isEmpty(),
+                note(comments, "lanes: fixed").isEmpty());
     }
 
     private static Optional<String> note(String comments, String key) {
-        return comments.lines().filter(it -> it.startsWith("; " + key)).map(it -> it.substring(key.length() + 2)).findFirst();
+        return comments.lines()
+                .filter(it -> it.startsWith("; " + key))
+                .map(it -> it.substring(key.length() + 2))
+                .findFirst();
     }
 }

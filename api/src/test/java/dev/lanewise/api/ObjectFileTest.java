@@ -1,29 +1,31 @@
 package dev.lanewise.api;
 
-import dev.lanewise.runtime.Architecture;
-import java.util.ArrayList;
-import dev.lanewise.core.ir.Block;
-import dev.lanewise.testing.Command;
-import dev.lanewise.runtime.Cpu;
-import java.nio.file.Files;
-import java.io.IOException;
-import dev.lanewise.core.ir.IrModule;
-import dev.lanewise.core.text.IrParser;
-import dev.lanewise.core.text.IrPrinter;
-import java.util.List;
-import dev.lanewise.codegen.object.ObjectFile;
-import dev.lanewise.transforms.Options;
-import org.junit.jupiter.params.ParameterizedTest;
-import java.nio.file.Path;
-import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.api.Test;
-import dev.lanewise.testing.Tool;
 import static java.nio.charset.StandardCharsets.UTF_8;
-import org.junit.jupiter.params.provider.ValueSource;
+import static java.util.stream.Collectors.joining;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
-import static java.util.stream.Collectors.joining;
+
+import dev.lanewise.codegen.object.ObjectFile;
+import dev.lanewise.core.ir.Block;
+import dev.lanewise.core.ir.IrModule;
+import dev.lanewise.core.text.IrParser;
+import dev.lanewise.core.text.IrPrinter;
+import dev.lanewise.runtime.Architecture;
+import dev.lanewise.runtime.Cpu;
+import dev.lanewise.testing.Command;
+import dev.lanewise.testing.Tool;
+import dev.lanewise.transforms.Options;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
 /** Links objects with clang's, and runs them: on this machine if it can, and else under qemu. */
 class ObjectFileTest {
     @TempDir Path folder;
@@ -33,7 +35,8 @@ class ObjectFileTest {
     void loopsAgreeWithClangAndStayOffGuardPages(String name) throws IOException {
         Target target = Target.parse(name);
         List<String> emulator = emulatorFor(target);
-        ModuleCompiler compiler = new ModuleCompiler(target, Options.DEFAULT.withForce(true).withVerify(true));
+        ModuleCompiler compiler =
+                new ModuleCompiler(target, Options.DEFAULT.withForce(true).withVerify(true));
         List<String> inputs = new ArrayList<>(List.of(copy("compare.c")));
         StringBuilder declarations = new StringBuilder();
         StringBuilder rows = new StringBuilder();
@@ -46,15 +49,20 @@ class ObjectFileTest {
             for (IrCase each : IrCase.in(text)) {
                 assertEquals(
                         each.refusal().isEmpty(),
-                        IrCase.function(vector, each.name()).blocks().stream().anyMatch(Block::hasVectors),
+                        IrCase.function(vector, each.name()).blocks().stream()
+                                .anyMatch(Block::hasVectors),
                         each.name());
                 String sizes = each.bytes().stream().map(String::valueOf).collect(joining(", "));
                 declarations.append("Loop %1$s, clang_%1$s;%n".formatted(each.name()));
-                rows.append("{\"%1$s\", %1$s, clang_%1$s, {%2$s}, %3$d},%n".formatted(each.name(), sizes, each.mayOverlap() ? 1 : 0));
+                rows.append(
+                        "{\"%1$s\", %1$s, clang_%1$s, {%2$s}, %3$d},%n"
+                                .formatted(each.name(), sizes, each.mayOverlap() ? 1 : 0));
                 names.append(each.name()).append('\n');
             }
         }
-        write("cases.h", (declarations + "struct Case cases[] = {" + rows + "{0}};").getBytes(UTF_8));
+        write(
+                "cases.h",
+                (declarations + "struct Case cases[] = {" + rows + "{0}};").getBytes(UTF_8));
         assertEquals(names.toString(), linkAndRun(target, emulator, inputs));
     }
 
@@ -67,10 +75,15 @@ class ObjectFileTest {
         String expected = linkAndRun(target, emulator, List.of(program, copy("library.c")));
         assertTrue(expected.contains("second ") && expected.contains("weak "), expected);
         ObjectFile object = library(target);
-        assertEquals(expected, linkAndRun(target, emulator, List.of(program, write("ours.o", object.elf()))));
+        assertEquals(
+                expected,
+                linkAndRun(target, emulator, List.of(program, write("ours.o", object.elf()))));
         String assembly = write("ours.s", object.assembly().getBytes(UTF_8));
         assertEquals(expected, linkAndRun(target, emulator, List.of(program, assembly)));
-        link(target).with("-shared", "-Wl,-z,text", "ours.o", "-o", "ours.so").run().successfulOut();
+        link(target)
+                .with("-shared", "-Wl,-z,text", "ours.o", "-o", "ours.so")
+                .run()
+                .successfulOut();
     }
 
     @Test
@@ -78,10 +91,16 @@ class ObjectFileTest {
         Target target = Target.host();
         copy("bare.h");
         write("ours.o", library(target).elf());
-        clang(target).with("-shared", "-Wl,--fatal-warnings,-z,text", "ours.o", "-o", "libours.so").run().successfulOut();
+        clang(target)
+                .with("-shared", "-Wl,--fatal-warnings,-z,text", "ours.o", "-o", "libours.so")
+                .run()
+                .successfulOut();
         String program = copy("program.c");
         clang(target).with("-DHOSTED", program, "./libours.so", "-o", "ours").run().successfulOut();
-        clang(target).with("-DHOSTED", program, copy("library.c"), "-o", "theirs").run().successfulOut();
+        clang(target)
+                .with("-DHOSTED", program, copy("library.c"), "-o", "theirs")
+                .run()
+                .successfulOut();
         assertEquals(
                 Command.of(folder.resolve("theirs")).run().successfulOut(),
                 Command.of(folder.resolve("ours")).in(folder).run().successfulOut());
@@ -89,7 +108,11 @@ class ObjectFileTest {
 
     /** The module goes through the printer, which must lose nothing of it. */
     private ObjectFile library(Target target) throws IOException {
-        String text = clang(target).with("-g", "-S", "-emit-llvm", copy("library.c"), "-o", "-").run().successfulOut();
+        String text =
+                clang(target)
+                        .with("-g", "-S", "-emit-llvm", copy("library.c"), "-o", "-")
+                        .run()
+                        .successfulOut();
         String printed = IrPrinter.print(IrParser.parse(text));
         Tool.LLVM_AS.command("--disable-output").input(printed).run().successfulOut();
         ModuleCompiler compiler = new ModuleCompiler(target, Options.DEFAULT.withVerify(true));
@@ -101,25 +124,38 @@ class ObjectFileTest {
             return List.of();
         }
         assumeTrue(!target.requiredFeatures().contains("avx512f"), "needs AVX-512");
-        Tool qemu = target.architecture() == Architecture.X86_64 ? Tool.QEMU_X86_64 : Tool.QEMU_AARCH64;
+        Tool qemu =
+                target.architecture() == Architecture.X86_64 ? Tool.QEMU_X86_64 : Tool.QEMU_AARCH64;
         return List.of(qemu.path().toString(), "-cpu", "max");
     }
 
     private Command clang(Target target) {
         String architecture = target.architecture() == Architecture.X86_64 ? "x86_64" : "aarch64";
-        return Tool.CLANG.command("--target=" + architecture + "-linux-gnu", "-O1", "-w", "-fPIC", "-ffp-contract=off").in(folder);
+        return Tool.CLANG
+                .command(
+                        "--target=" + architecture + "-linux-gnu",
+                        "-O1",
+                        "-w",
+                        "-fPIC",
+                        "-ffp-contract=off")
+                .in(folder);
     }
 
     private Command link(Target target) {
         return clang(target).with("-ffreestanding", "-nostdlib", "--ld-path=" + Tool.LLD.path());
     }
 
-    private String linkAndRun(Target target, List<String> emulator, List<String> inputs) throws IOException {
+    private String linkAndRun(Target target, List<String> emulator, List<String> inputs)
+            throws IOException {
         copy("bare.h");
         link(target).with("-static", "-o", "program").with(inputs).run().successfulOut();
         List<String> words = new ArrayList<>(emulator);
         words.add(folder.resolve("program").toString());
-        return Command.of(Path.of(words.removeFirst())).with(words).in(folder).run().successfulOut();
+        return Command.of(Path.of(words.removeFirst()))
+                .with(words)
+                .in(folder)
+                .run()
+                .successfulOut();
     }
 
     private String copy(String resource) throws IOException {

@@ -1,4 +1,5 @@
 ; expect: vectorized
+; lanes: fixed
 define i64 @t_variant(ptr %a, ptr %b, ptr %out, i64 %n) {
 entry:
   br label %loop
@@ -17,6 +18,7 @@ done:
 }
 
 ; expect: vectorized
+; lanes: fixed
 define i64 @t_laneByLane(ptr %a, ptr %b, ptr %out, i64 %n) {
 entry:
   br label %loop

@@ -242,3 +242,48 @@ latch:
 done:
   ret i64 0
 }
+
+; Each element is the sum of those before it, which passes through memory.
+; expect: vectorized
+; bytes: 4 4 8
+; lanes: fixed
+define i64 @t_prefixInPlace(ptr %a, ptr %b, ptr %out, i64 %n) {
+entry:
+  br label %loop
+loop:
+  %i = phi i64 [ 0, %entry ], [ %i.next, %loop ]
+  %i.next = add nuw nsw i64 %i, 1
+  %before = getelementptr inbounds i32, ptr %out, i64 %i
+  %here = getelementptr inbounds i32, ptr %out, i64 %i.next
+  %x = load i32, ptr %before
+  %y = load i32, ptr %here
+  %sum = add i32 %x, %y
+  store i32 %sum, ptr %here
+  %over = icmp eq i64 %i.next, %n
+  br i1 %over, label %done, label %loop
+done:
+  ret i64 %i.next
+}
+
+; The table may be held in registers, unless the output lies within it.
+; expect: vectorized
+; bytes: 16 1 1
+define i64 @t_tableInRegisters(ptr dereferenceable(16) %a, ptr %b, ptr %out, i64 %n) {
+entry:
+  br label %loop
+loop:
+  %i = phi i64 [ 0, %entry ], [ %i.next, %loop ]
+  %from = getelementptr inbounds i8, ptr %b, i64 %i
+  %x = load i8, ptr %from
+  %low = and i8 %x, 15
+  %index = zext i8 %low to i64
+  %entry.at = getelementptr inbounds i8, ptr %a, i64 %index
+  %y = load i8, ptr %entry.at
+  %to = getelementptr inbounds i8, ptr %out, i64 %i
+  store i8 %y, ptr %to
+  %i.next = add nuw nsw i64 %i, 1
+  %over = icmp eq i64 %i.next, %n
+  br i1 %over, label %done, label %loop
+done:
+  ret i64 0
+}

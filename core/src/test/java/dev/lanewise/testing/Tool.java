@@ -13,7 +13,7 @@ public enum Tool {
     LLVM_MCA("llvm-mca-22", "llvm-22"),
     LLI("lli-22", "llvm-22"),
     CLANG("clang-22", "clang-22"),
-LLD("ld.lld-22", "lld-22"),
+    LLD("ld.lld-22", "lld-22"),
     QEMU_X86_64("qemu-x86_64", "qemu-user"),
     QEMU_AARCH64("qemu-aarch64", "qemu-user");
 

@@ -123,16 +123,21 @@ public final class InductionUsers {
         if (!(value.type() instanceof Scalar type) || type == Scalar.VOID || type.isFloat()) {
             return null;
         }
-        Scev<Value> expression = evolution.of(value);
-        return expression.form() instanceof Scev.Recurrence<Value> ? expression : null;
+        return inItsLoop(evolution.of(value), value);
+    }
+
+    /** What is computed after a loop is best left there. */
+    private static @Nullable Scev<Value> inItsLoop(Scev<Value> expression, Value value) {
+        return expression.form() instanceof Scev.Recurrence(_, _, Loop loop) && loop.defines(value)
+                ? expression
+                : null;
     }
 
     private @Nullable Scev<Value> differenceOf(Value test) {
         if (test.op() instanceof Op.Compare(var relation, var a, var b)
                 && relation.domain() == Relation.Domain.BITS
                 && (recurrenceOf(a) != null || recurrenceOf(b) != null)) {
-            Scev<Value> difference = algebra.sub(evolution.of(a), evolution.of(b));
-            return difference.form() instanceof Scev.Recurrence<Value> ? difference : null;
+            return inItsLoop(algebra.sub(evolution.of(a), evolution.of(b)), test);
         }
         return null;
     }

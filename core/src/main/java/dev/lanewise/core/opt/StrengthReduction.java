@@ -143,7 +143,7 @@ public final class StrengthReduction {
                 Counter counter = counters.get(i);
                 Block entry = counter.loop.entries().getFirst();
                 out.moveTo(copyOf(entry));
-                pass(entry, counter, new Expansion(Set.of()).integer(counter.start));
+                pass(entry, counter, new Expansion(entry, Set.of()).integer(counter.start));
                 pass(counter.loop.latches().getFirst(), counter, next(counter));
             }
             for (Ending ending : endings.values()) {
@@ -163,24 +163,12 @@ public final class StrengthReduction {
             List<Use> ordered = new ArrayList<>(users.uses());
             ordered.sort(
                     Comparator.comparingInt((Use use) -> -use.expression().type().bits())
-                            .thenComparing(use -> !isInItsLoop(use))
                             .thenComparing(Use::kind));
             for (Use use : ordered) {
+                uses.put(use.site(), use);
                 if (isInItsLoop(use)
                         && use.expression().form() instanceof Scev.Recurrence<Value> it) {
                     counterFor(it, use.incremented(), use.scale());
-                    uses.put(use.site(), use);
-                }
-            }
-            // A use after its loop is not worth a counter of its own.
-            for (Use use : ordered) {
-                if (use.expression().form() instanceof Scev.Recurrence<Value> it
-                        && find(
-                                        (Loop) it.loop(),
-                                        users.denormalize(it.step(), use.incremented()),
-                                        use.scale())
-                                != null) {
-                    uses.put(use.site(), use);
                 }
             }
         }
@@ -242,7 +230,11 @@ public final class StrengthReduction {
             if (counter.next == null) {
                 Block resume = out.block();
                 out.moveTo(copyOf(counter.loop.latches().getFirst()));
-                counter.next = out.add(counter.phi, new Expansion(Set.of()).integer(counter.step));
+                counter.next =
+                        out.add(
+                                counter.phi,
+                                new Expansion(counter.loop.header(), Set.of())
+                                        .integer(counter.step));
                 out.moveTo(resume);
             }
             return counter.next;
@@ -298,7 +290,7 @@ public final class StrengthReduction {
             if (use == null) {
                 return copyOf(site.operand());
             }
-            Expansion expansion = new Expansion(use.incremented());
+            Expansion expansion = new Expansion(site.block(), use.incremented());
             if (use.kind() == Kind.EQUALITY
                     && site.operand().op() instanceof Op.Compare<Value> test
                     && use.expression().form() instanceof Scev.Recurrence<Value> it) {
@@ -316,10 +308,12 @@ public final class StrengthReduction {
          * Spells normalized expressions where the builder stands. {@link Cleanup} hoists the rest.
          */
         private final class Expansion {
+            private final Block site;
             private final Set<LoopScope> incremented;
             private final Expander<Value> expander = new Expander<>(folder, this::recurrence);
 
-            Expansion(Set<LoopScope> incremented) {
+            Expansion(Block site, Set<LoopScope> incremented) {
+                this.site = site;
                 this.incremented = incremented;
             }
 
@@ -332,7 +326,21 @@ public final class StrengthReduction {
                 return expander.expand(expression);
             }
 
+            /** After a loop, one multiplication is cheaper than another counter in it. */
             private Value recurrence(Scev.Recurrence<Value> it) {
+                Loop loop = (Loop) it.loop();
+                Scev<Value> step = users.denormalize(it.step(), incremented);
+                Match unit = find(loop, algebra.constant(step.type(), 1), 1);
+                if (unit != null && !loop.contains(site) && find(loop, step, 1) == null) {
+                    Scev<Value> first =
+                            algebra.resize(
+                                    users.normalize(unit.counter.start, incremented),
+                                    step.type(),
+                                    true);
+                    return folder.add(
+                            folder.mul(counter(unit, step.type()), integer(it.step())),
+                            integer(algebra.sub(it.start(), algebra.mul(first, it.step()))));
+                }
                 Match match = counterFor(it, incremented, 1);
                 return folder.add(counter(match, it.step().type()), integer(rest(it, match)));
             }

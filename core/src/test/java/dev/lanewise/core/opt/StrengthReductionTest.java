@@ -1,25 +1,27 @@
 package dev.lanewise.core.opt;
 
+import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertTrue;
+
+import dev.lanewise.core.analysis.LoopForest;
+import dev.lanewise.core.analysis.ScalarLoops;
+import dev.lanewise.core.evolution.InductionUsers;
+import dev.lanewise.core.evolution.ScalarEvolution;
+import dev.lanewise.core.interpret.Interpreter;
+import dev.lanewise.core.interpret.Memory;
 import dev.lanewise.core.ir.BinaryOp;
 import dev.lanewise.core.ir.Block;
 import dev.lanewise.core.ir.Function;
-import dev.lanewise.core.evolution.InductionUsers;
-import dev.lanewise.core.interpret.Interpreter;
+import dev.lanewise.core.ir.Op;
+import dev.lanewise.core.ir.Type.Scalar;
+import dev.lanewise.core.ir.Value;
 import dev.lanewise.core.text.IrParser;
 import dev.lanewise.core.text.IrPrinter;
-import dev.lanewise.core.analysis.LoopForest;
-import dev.lanewise.core.interpret.Memory;
 import java.lang.foreign.MemorySegment;
-import dev.lanewise.core.ir.Op;
 import java.util.Random;
-import dev.lanewise.core.ir.Type.Scalar;
-import dev.lanewise.core.evolution.ScalarEvolution;
-import dev.lanewise.core.analysis.ScalarLoops;
 import java.util.Set;
 import org.junit.jupiter.api.Test;
-import dev.lanewise.core.ir.Value;
-import static org.junit.jupiter.api.Assertions.assertEquals;
-import static org.junit.jupiter.api.Assertions.assertTrue;
+
 class StrengthReductionTest {
     /** Sums a triangle by columns, with two spare cursors, and uses them all after the nest. */
     private static final String NEST =
@@ -81,7 +83,13 @@ class StrengthReductionTest {
         Function reduced = StrengthReduction.run(original);
         Block inner = new LoopForest(reduced).loops().getLast().header();
         String text = IrPrinter.print(reduced);
-        assertTrue(inner.body().stream().noneMatch(it -> it.op() instanceof Op.Binary(var op, _, _, _) && op == BinaryOp.MUL), text);
+        assertTrue(
+                inner.body().stream()
+                        .noneMatch(
+                                it ->
+                                        it.op() instanceof Op.Binary(var op, _, _, _)
+                                                && op == BinaryOp.MUL),
+                text);
         assertTrue(inner.phis().stream().noneMatch(it -> it.type() != Scalar.I64), text);
         for (int n = 1; n < 9; n++) {
             assertEquals(run(original, n), run(reduced, n));
@@ -97,7 +105,9 @@ class StrengthReductionTest {
         assertEquals("k.next", last.site().operand().name());
         assertEquals(Set.copyOf(loops.forest().loops()), last.incremented());
         assertEquals("{{-1,+,1},+,1}", last.expression().toString());
-        assertEquals(evolution.of(last.site().operand()), users.denormalize(last.expression(), last.incremented()));
+        assertEquals(
+                evolution.of(last.site().operand()),
+                users.denormalize(last.expression(), last.incremented()));
     }
 
     @Test

@@ -1,23 +1,24 @@
 package dev.lanewise.core.text;
 
-import java.util.ArrayList;
-import org.junit.jupiter.params.provider.CsvSource;
-import dev.lanewise.core.ir.Function;
-import dev.lanewise.core.ir.Lanes;
-import java.util.List;
-import dev.lanewise.core.interpret.LoadedModule;
-import java.util.Map;
-import dev.lanewise.core.interpret.Memory;
-import dev.lanewise.core.ir.Op;
-import org.junit.jupiter.params.ParameterizedTest;
-import java.util.Random;
-import org.junit.jupiter.api.Test;
-import org.junit.jupiter.params.provider.ValueSource;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertThrows;
 import static org.junit.jupiter.api.Assertions.assertTrue;
+
+import dev.lanewise.core.interpret.LoadedModule;
+import dev.lanewise.core.interpret.Memory;
 import dev.lanewise.core.ir.Catalogue;
+import dev.lanewise.core.ir.Function;
+import dev.lanewise.core.ir.Lanes;
+import dev.lanewise.core.ir.Op;
 import dev.lanewise.core.ir.Samples;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Random;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class IrParserTest {
     private static final String SAMPLE =
@@ -54,7 +55,9 @@ class IrParserTest {
             """;
 
     private static long run(String text, String function, long... arguments) {
-        return new LoadedModule(IrParser.parse(text), 1, new Memory(), Map.of()).run(function, arguments).result();
+        return new LoadedModule(IrParser.parse(text), 1, new Memory(), Map.of())
+                .run(function, arguments)
+                .result();
     }
 
     @Test
@@ -71,7 +74,13 @@ class IrParserTest {
                 Function function =
                         Samples.returning(
                                 op.type(),
-                                (ir, _) -> ir.emit(op.map(hole -> ir.function().addParameter(hole.type()))));
+                                (ir, _) ->
+                                        ir.emit(
+                                                op.map(
+                                                        hole ->
+                                                                ir.function()
+                                                                        .addParameter(
+                                                                                hole.type()))));
                 String text = IrPrinter.print(function);
                 assertEquals(text, IrPrinter.print(IrParser.parse(text)));
             }
@@ -108,12 +117,14 @@ class IrParserTest {
                   ret i1 %r
                 }
                 """;
-        LoadedModule module = new LoadedModule(IrParser.parse(text.replace("OP", op)), 1, new Memory(), Map.of());
+        LoadedModule module =
+                new LoadedModule(IrParser.parse(text.replace("OP", op)), 1, new Memory(), Map.of());
         int least = op.startsWith("s") ? -128 : 0;
         for (int a = least; a < least + 256; a++) {
             for (int b = least; b < least + 256; b += 3) {
                 int exact = op.endsWith("add") ? a + b : op.endsWith("sub") ? a - b : a * b;
-                assertEquals(exact < least || exact >= least + 256, module.run("f", a, b).result() != 0);
+                assertEquals(
+                        exact < least || exact >= least + 256, module.run("f", a, b).result() != 0);
             }
         }
     }
@@ -142,16 +153,22 @@ class IrParserTest {
     }
 
     private static void assertError(String part, String text) {
-        String message = assertThrows(IrSyntaxException.class, () -> IrParser.parse(text)).getMessage();
+        String message =
+                assertThrows(IrSyntaxException.class, () -> IrParser.parse(text)).getMessage();
         assertTrue(message.contains(part), message);
     }
 
     @Test
     void hostileTextIsAnError() {
-        assertError("nested", "@g = global " + "[1 x ".repeat(100_000) + "i8" + "]".repeat(100_000) + " undef");
+        assertError(
+                "nested",
+                "@g = global " + "[1 x ".repeat(100_000) + "i8" + "]".repeat(100_000) + " undef");
         assertError("nested", "%t = type { %t }\n@g = global %t undef");
-        assertError("larger than any memory", "@g = global [99999999999 x [99999999999 x i64]] undef");
-        assertError("too large", "@g = global { [999999999 x i8], i8 } { [999999999 x i8] undef, i8 1 }");
+        assertError(
+                "larger than any memory", "@g = global [99999999999 x [99999999999 x i64]] undef");
+        assertError(
+                "too large",
+                "@g = global { [999999999 x i8], i8 } { [999999999 x i8] undef, i8 1 }");
         assertError(
                 "irreducible",
                 "define void @f(i1 %c) {\nbr i1 %c, label %a, label %b\na:\nbr label %b\nb:\nbr label %a\n}");

@@ -8,9 +8,11 @@ import dev.lanewise.core.carried.CarriedValue;
 import dev.lanewise.core.carried.CarriedValues;
 import dev.lanewise.core.ir.Flags;
 import dev.lanewise.core.ir.Op.*;
+import dev.lanewise.core.ir.Relation;
 import dev.lanewise.core.ir.Type.Scalar;
 import dev.lanewise.transforms.pass.Draft;
 import dev.lanewise.transforms.pass.MemoryAccess;
+import dev.lanewise.vplan.PlanEditor;
 import dev.lanewise.vplan.PlanValue;
 import dev.lanewise.vplan.Recipe.*;
 import java.util.HashSet;
@@ -34,6 +36,13 @@ public final class Classification {
                                 Kind.ACCESS,
                                 value.line(),
                                 "it uses a pointer that changes other than by an index or a constant step"));
+            }
+        }
+        for (PlanValue phi : draft.view().phis()) {
+            if (phi.type() == Scalar.I1
+                    && !CarriedValues.dependents(draft.view(), phi)
+                            .contains(((Carried) phi.recipe()).next())) {
+                carryAsNumber(draft, phi);
             }
         }
         CarriedValues<PlanValue> carried = CarriedValues.of(draft.view());
@@ -60,6 +69,21 @@ public final class Classification {
             }
         }
         return Optional.empty();
+    }
+
+    /** Masks cannot be spliced, so a truth value of the iteration before travels as 0 or -1. */
+    private static void carryAsNumber(Draft draft, PlanValue phi) {
+        Carried carried = (Carried) phi.recipe();
+        Scalar type = LaneAccumulator.laneTypeOf(carried.next());
+        PlanEditor end = PlanEditor.atEnd(draft.plan(), draft.loop().latch());
+        PlanValue number = end.carry(Sharing.SINGLE, end.resize(carried.start(), type, true));
+        PlanEditor.setNext(number, end.resize(carried.next(), type, true));
+        PlanEditor after = PlanEditor.atStart(draft.plan(), draft.loop().exit());
+        phi.replaceUses(
+                after.compare(Relation.SLT, number, 0), user -> !draft.loop().defines(user));
+        phi.replaceWith(
+                PlanEditor.atStart(draft.plan(), draft.loop().header())
+                        .compare(Relation.SLT, number, 0));
     }
 
     static void share(PlanValue phi, Sharing sharing) {

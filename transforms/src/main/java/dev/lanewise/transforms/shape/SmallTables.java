@@ -64,7 +64,8 @@ public final class SmallTables {
         PlanEditor out = PlanEditor.before(draft.plan(), load.value());
         Lookup<PlanValue> probe =
                 new Lookup<>(out.constant(type, 0), out.constant(draft.register(indexType), 0));
-        if (length == null
+        boolean isReadable = draft.pointees().readableBytes(array) >= (long) size * scale;
+        if ((length == null && !isReadable)
                 || bits.rangeOf(index).max() != size - 1
                 || !draft.target().supports(probe)) {
             return;
@@ -73,10 +74,12 @@ public final class SmallTables {
         PlanValue table =
                 tables.computeIfAbsent(new Instruction(new Load<>(type, array, null)), ahead::add);
         load.value().replaceWith(out.add(new FromTable(table, out.resize(index, indexType, true))));
-        draft.guard(
-                PlanEditor.atEnd(draft.plan(), draft.plan().entry())
-                        .compare(Relation.SGE, length, size));
-        entries.merge(length, size, Math::max);
+        if (length != null) {
+            draft.guard(
+                    PlanEditor.atEnd(draft.plan(), draft.plan().entry())
+                            .compare(Relation.SGE, length, size));
+            entries.merge(length, size, Math::max);
+        }
     }
 
     private void dropBoundsChecks() {
