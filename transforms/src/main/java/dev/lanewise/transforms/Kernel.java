@@ -25,5 +25,8 @@ public record Kernel(
      * @param stateIndex an {@code int} or {@code long} of the state that changes in each iteration
      * @param repeatFrom the absolute change in it from which the site calls again
      */
-    public record Progress(int stateIndex, long repeatFrom) {}
+    public record Progress(int stateIndex, long repeatFrom) {
+        /** For a loop with no such counter. Java runs whatever the first call leaves. */
+        public static final Progress NEVER_AGAIN = new Progress(0, Long.MAX_VALUE);
+    }
 }

@@ -5,20 +5,17 @@ import dev.lanewise.core.Refusal;
 import dev.lanewise.core.analysis.Loop;
 import dev.lanewise.core.analysis.LoopForest;
 import dev.lanewise.core.bytecode.JavaLoop;
-import dev.lanewise.core.ir.Block;
 import dev.lanewise.core.ir.Function;
-import dev.lanewise.core.ir.Rewriter;
-import dev.lanewise.core.ir.Value;
 import dev.lanewise.core.ir.Verifier;
 import dev.lanewise.core.opt.Cleanup;
 import dev.lanewise.core.opt.StrengthReduction;
 import dev.lanewise.core.target.TargetTransformInfo;
 import dev.lanewise.core.text.IrPrinter;
 import dev.lanewise.transforms.function.FunctionVectorizer;
+import dev.lanewise.transforms.nest.NestVectorizer;
+import dev.lanewise.transforms.pass.InPlaceOfLoop;
 import dev.lanewise.transforms.planner.Decision;
 import dev.lanewise.transforms.planner.Planner;
-import dev.lanewise.vplan.Plan;
-import dev.lanewise.vplan.PlanLowering;
 import java.util.Comparator;
 import java.util.List;
 
@@ -31,11 +28,10 @@ public record Vectorizer(TargetTransformInfo target, Options options, Trace trac
     public Outcome<Kernel> kernel(JavaLoop source) {
         Function scalar = checked("read", source.function());
         List<Loop> loops = new LoopForest(scalar).loops();
-        if (loops.size() > 1) {
-            return new Refusal(Refusal.Kind.OUTER_LOOP, 0, "the loop contains another loop")
-                    .outcome();
-        }
         Loop loop = loops.getFirst();
+        if (!loop.isInnermost()) {
+            return NestVectorizer.kernel(this, scalar);
+        }
         return Planner.plan(scalar, loop, target, options, trace, Planner.Host.JVM)
                 .then(decision -> kernel(scalar, loop, decision));
     }
@@ -49,10 +45,7 @@ public record Vectorizer(TargetTransformInfo target, Options options, Trace trac
     }
 
     private Outcome<Kernel> kernel(Function scalar, Loop loop, Decision decision) {
-        Function vector =
-                checked(
-                        "lower",
-                        Cleanup.run(new InPlaceOfLoop(scalar, loop, decision.plan()).run()));
+        Function vector = checked("lower", InPlaceOfLoop.lower(decision.plan(), scalar, loop));
         long fewestTrips = options.force() ? 1 : decision.breakEven(vector);
         long mostTrips = decision.prepared().maxTrips();
         if (fewestTrips > mostTrips) {
@@ -83,44 +76,15 @@ public record Vectorizer(TargetTransformInfo target, Options options, Trace trac
                                 new Kernel.Progress(
                                         it.getKey(),
                                         Math.abs(it.getValue()) * decision.chunk() / 2))
-                .orElse(new Kernel.Progress(0, Long.MAX_VALUE));
+                .orElse(Kernel.Progress.NEVER_AGAIN);
     }
 
-    private Function checked(String stage, Function function) {
+    /** Traces and, if asked to, verifies the IR that a stage has made. */
+    public Function checked(String stage, Function function) {
         trace.after(stage, Trace.Form.IR, () -> IrPrinter.print(function));
         if (options.verify()) {
             Verifier.verify(function);
         }
         return function;
-    }
-
-    /** Runs the plan where the loop was, and hands its state to the block that the exits led to. */
-    private static final class InPlaceOfLoop extends Rewriter {
-        private final Loop loop;
-        private final Plan plan;
-
-        InPlaceOfLoop(Function scalar, Loop loop, Plan plan) {
-            super(scalar);
-            this.loop = loop;
-            this.plan = plan;
-        }
-
-        @Override
-        protected void rewriteTerminator(Block block) {
-            if (!block.successors().contains(loop.header())) {
-                super.rewriteTerminator(block);
-                return;
-            }
-            List<Value> state = PlanLowering.lower(plan, out, this::copyOf);
-            List<Value> phis = loop.header().phis();
-            for (int i = 0; i < phis.size(); i++) {
-                define(phis.get(i), state.get(i));
-            }
-            rewriteBlock(
-                    source.blocks().stream()
-                            .filter(it -> it.successors().isEmpty())
-                            .findFirst()
-                            .orElseThrow());
-        }
     }
 }

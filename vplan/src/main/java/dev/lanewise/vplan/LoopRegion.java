@@ -45,6 +45,16 @@ public final class LoopRegion extends Region implements LoopScope {
         return (BasicBlock) successors().getFirst();
     }
 
+    /** The loop inside this one, if there is one. It has no counter, and runs until it leaves. */
+    public @Nullable LoopRegion inner() {
+        for (PlanBlock block : blocks()) {
+            if (block instanceof LoopRegion loop) {
+                return loop;
+            }
+        }
+        return null;
+    }
+
     /** The canonical counter, which is the first recipe of the header. */
     public PlanValue counter() {
         return phis().getFirst();

@@ -15,16 +15,20 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import org.jspecify.annotations.Nullable;
 
 /**
- * Builds the first plan of an innermost loop with one entry and one latch. The body keeps its
- * branches, but each exit becomes an {@link ExitIf}. The state is the header's phis in order, and
- * then the counter, which runs without end until exits are counted.
+ * Builds the first plan of a loop with one entry and one latch. It may contain one more such loop,
+ * which it always enters, whose exits all lead to one block, and of whose values only the header's
+ * phis are used outside. The body keeps its branches, but each exit becomes an {@link ExitIf}. The
+ * state is the header's phis in order, and then the counter, which runs without end until exits are
+ * counted.
  *
  * <pre>entry -> preheader -> loop -> exit</pre>
  */
 public final class PlanBuilder {
     private final Loop source;
+    private final @Nullable Loop inner;
     private final boolean reassociate;
     private final Plan plan = new Plan();
     private final LoopRegion loop = new LoopRegion("vector", true);
@@ -32,14 +36,15 @@ public final class PlanBuilder {
     private final Map<Block, BasicBlock> blocks = new HashMap<>();
     private final Map<PlanBlock, Block> origins = new HashMap<>();
 
-    private PlanBuilder(Loop source, boolean reassociate) {
+    private PlanBuilder(Loop source, @Nullable Loop inner, boolean reassociate) {
+        this.inner = inner;
         this.source = source;
         this.reassociate = reassociate;
     }
 
     /** With {@code reassociate}, every floating-point sum and product may be reordered. */
-    public static Plan build(Loop source, boolean reassociate) {
-        return new PlanBuilder(source, reassociate).build();
+    public static Plan build(Loop source, @Nullable Loop inner, boolean reassociate) {
+        return new PlanBuilder(source, inner, reassociate).build();
     }
 
     private Plan build() {
@@ -58,7 +63,13 @@ public final class PlanBuilder {
             define(phi, header.carry(Sharing.SINGLE, start));
         }
         blocks.put(source.header(), loop.header());
-        source.blocks().forEach(this::copyBlock);
+        for (Block block : source.blocks()) {
+            if (inner == null || !inner.contains(block)) {
+                copyBlock(block, source);
+            } else if (block.equals(inner.header())) {
+                copyInnerLoop(inner);
+            }
+        }
 
         Block latch = source.latches().getFirst();
         PlanEditor after = PlanEditor.atEnd(plan, loop.exit());
@@ -77,11 +88,26 @@ public final class PlanBuilder {
         return source.entries().getFirst().argumentFor(phi);
     }
 
-    private void copyBlock(Block block) {
+    private void copyInnerLoop(Loop nested) {
+        Block entry = nested.entries().getFirst();
+        LoopRegion region = blockFor(entry).connect(new LoopRegion("inner", true));
+        PlanEditor header = PlanEditor.atEnd(plan, region.header());
+        for (Value phi : nested.header().phis()) {
+            define(phi, header.carry(Sharing.SINGLE, valueOf(entry.argumentFor(phi))));
+        }
+        blocks.put(nested.header(), region.header());
+        nested.blocks().forEach(block -> copyBlock(block, nested));
+        for (Value phi : nested.header().phis()) {
+            PlanEditor.setNext(valueOf(phi), valueOf(nested.latches().getFirst().argumentFor(phi)));
+        }
+        region.connect(blockFor(nested.exits().getFirst().target()));
+    }
+
+    private void copyBlock(Block block, Loop around) {
         BasicBlock copy = blockFor(block);
         origins.put(copy, block);
         PlanEditor out = PlanEditor.atEnd(plan, copy);
-        if (!block.equals(source.header())) {
+        if (!block.equals(around.header())) {
             for (Value phi : block.phis()) {
                 List<PlanValue> incoming = new ArrayList<>();
                 for (PlanBlock from : copy.predecessors()) {
@@ -97,16 +123,19 @@ public final class PlanBuilder {
         if (block.terminator() instanceof Terminator.Branch(var test, var ifTrue, var ifFalse)) {
             PlanValue condition = valueOf(test);
             out.atLine(test.line());
-            if (!source.contains(ifTrue.target())) {
+            if (!around.contains(ifTrue.target())) {
                 out.add(new ExitIf(condition, out.always()));
-            } else if (!source.contains(ifFalse.target())) {
+            } else if (!around.contains(ifFalse.target())) {
                 out.add(new ExitIf(out.not(condition), out.always()));
             } else {
                 out.add(new Branch(condition));
             }
         }
         for (Edge edge : block.terminator().edges()) {
-            if (source.contains(edge.target()) && !edge.target().equals(source.header())) {
+            boolean entersInner = inner != null && edge.target().equals(inner.header());
+            if (around.contains(edge.target())
+                    && !edge.target().equals(around.header())
+                    && !entersInner) {
                 copy.connect(blockFor(edge.target()));
             }
         }

@@ -67,11 +67,8 @@ public class PlanCopier {
                 });
     }
 
-    protected LoopRegion copyLoop(LoopRegion loop) {
-        return new LoopRegion(loop.name(), loop.repeats());
-    }
-
-    private void copyRegion(Region region, BasicBlock entry) {
+    /** Copies what is inside a region, starting in the entry of its copy. */
+    protected final void copyRegion(Region region, BasicBlock entry) {
         copyGraph(region.blocks(), entry);
         if (region instanceof LoopRegion loop) {
             for (PlanValue phi : loop.phis()) {
@@ -80,7 +77,8 @@ public class PlanCopier {
         }
     }
 
-    private void copyRecipes(BasicBlock from, BasicBlock to) {
+    /** Copies a block's recipes to the end of another. */
+    public final void copyRecipes(BasicBlock from, BasicBlock to) {
         PlanEditor out = PlanEditor.atEnd(target, to);
         for (PlanValue value : from.values()) {
             define(value, copy(value, out.atLine(value.line())));
@@ -93,7 +91,7 @@ public class PlanCopier {
             copy =
                     switch (block) {
                         case BasicBlock _ -> new BasicBlock(block.name());
-                        case LoopRegion loop -> copyLoop(loop);
+                        case LoopRegion loop -> new LoopRegion(loop.name(), loop.repeats());
                         case ReplicateRegion region -> new ReplicateRegion(region.lanes());
                     };
             blocks.put(block, copy);

@@ -40,6 +40,10 @@ public final class PlanEditor implements Emitter<PlanValue> {
         return new PlanEditor(plan, Objects.requireNonNull(value.block()), value);
     }
 
+    public BasicBlock block() {
+        return block;
+    }
+
     public PlanEditor atLine(int sourceLine) {
         line = sourceLine;
         return this;

@@ -113,7 +113,8 @@ public final class PlanLowering {
         Block body = out.function().addBlock(loop.name());
         Block exit = out.function().addBlock(loop.name() + ".done");
         loopExits.put(loop, exit);
-        Value last = valueOf(((Counter) loop.counter().recipe()).last());
+        Value last =
+                loop.parent() == null ? valueOf(((Counter) loop.counter().recipe()).last()) : null;
         List<Value> starts = phis.stream().map(phi -> valueOf(asPhi(phi).start())).toList();
         branchOnCounter(starts, last, body, exit);
 
@@ -130,7 +131,11 @@ public final class PlanLowering {
         out.moveTo(exit);
     }
 
-    private void branchOnCounter(List<Value> phis, Value last, Block body, Block exit) {
+    private void branchOnCounter(List<Value> phis, @Nullable Value last, Block body, Block exit) {
+        if (last == null) {
+            out.terminate(new Terminator.Jump(new Edge(body, phis)));
+            return;
+        }
         Value inRange = out.compare(Relation.SLE, phis.getFirst(), last);
         out.branch(inRange, new Edge(body, phis), new Edge(exit, phis));
     }

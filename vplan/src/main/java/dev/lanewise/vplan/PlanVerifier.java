@@ -51,7 +51,7 @@ public final class PlanVerifier {
                 case BasicBlock basic -> basic.values().forEach(value -> checkRecipe(value, basic));
                 case Region region -> checkGraph(region.blocks());
             }
-            if (block instanceof LoopRegion loop) {
+            if (block instanceof LoopRegion loop && loop.parent() == null) {
                 check(
                         !loop.phis().isEmpty() && loop.counter().recipe() instanceof Counter,
                         loop + " does not start with its counter");

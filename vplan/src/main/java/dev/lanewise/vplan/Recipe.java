@@ -71,6 +71,10 @@ public sealed interface Recipe {
         SINGLE,
         /** Each lane carries its own. */
         PER_LANE,
+        /** Each lane carries its own, and it does not matter which lane ran which iteration. */
+        POOLED,
+        /** Each lane's follows from the counter, so any vector loop can start it afresh. */
+        STEPPED,
         /** Each lane sees the next value of the lane before it. */
         FROM_PREVIOUS_LANE
     }

@@ -60,9 +60,14 @@ public record RegisterUsage(
         }
 
         List<RegisterUsage> run() {
-            loop.phis().forEach(phi -> use(((HeaderPhi) phi.recipe()).next()));
+            List<PlanValue> values = loop.values();
+            for (PlanValue value : values) {
+                if (value.recipe() instanceof HeaderPhi phi) {
+                    use(phi.next());
+                }
+            }
             use(((Counter) loop.counter().recipe()).last());
-            for (PlanValue value : loop.values().reversed()) {
+            for (PlanValue value : values.reversed()) {
                 if (!(value.recipe() instanceof HeaderPhi) && value.equals(holder(value))) {
                     recordPeak();
                     if (alive[value.id()]) {

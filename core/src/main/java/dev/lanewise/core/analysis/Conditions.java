@@ -80,6 +80,9 @@ public final class Conditions<V extends Node<V>> {
 
     private long column(V test) {
         for (int i = 0; i < tests.size(); i++) {
+            if (test.op() instanceof Op.Compare<V> compare && compare.equals(tests.get(i).op())) {
+                return COLUMNS[i];
+            }
             if (areOpposite(tests.get(i), test)) {
                 return ~COLUMNS[i];
             }

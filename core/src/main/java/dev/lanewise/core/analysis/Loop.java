@@ -1,6 +1,7 @@
 package dev.lanewise.core.analysis;
 
 import dev.lanewise.core.ir.Block;
+import dev.lanewise.core.ir.Edge;
 import dev.lanewise.core.ir.Value;
 import java.util.Collections;
 import java.util.LinkedHashSet;
@@ -53,6 +54,14 @@ public final class Loop implements LoopScope {
     /** The blocks with a back edge to the header. */
     public List<Block> latches() {
         return header.predecessors().stream().filter(this::contains).toList();
+    }
+
+    /** The edges that leave the loop. */
+    public List<Edge> exits() {
+        return blocks.stream()
+                .flatMap(block -> block.terminator().edges().stream())
+                .filter(edge -> !contains(edge.target()))
+                .toList();
     }
 
     /** The blocks outside that lead to the header. */

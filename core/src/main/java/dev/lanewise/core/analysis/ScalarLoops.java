@@ -3,6 +3,7 @@ package dev.lanewise.core.analysis;
 import dev.lanewise.core.ir.Block;
 import dev.lanewise.core.ir.Function;
 import dev.lanewise.core.ir.Op;
+import dev.lanewise.core.ir.Type;
 import dev.lanewise.core.ir.Value;
 import java.util.HashSet;
 import java.util.Set;
@@ -13,10 +14,12 @@ import org.jspecify.annotations.Nullable;
  * one latch. It leaves vector loops alone, since their plans chose their counters for the target.
  */
 public final class ScalarLoops implements LoopStructure<Value> {
+    private final Function function;
     private final LoopForest forest;
     private final Set<Loop> vectorLoops = new HashSet<>();
 
     public ScalarLoops(Function function) {
+        this.function = function;
         forest = new LoopForest(function);
         for (Block block : function.blocks()) {
             if (forest.loopOf(block) instanceof Loop loop
@@ -25,6 +28,13 @@ public final class ScalarLoops implements LoopStructure<Value> {
                 vectorLoops.add(loop);
             }
         }
+    }
+
+    @Override
+    public KnownBits knownBitsOf(Value value) {
+        return function.isArrayLength(value)
+                ? KnownBits.between(Type.Scalar.I32, 0, Integer.MAX_VALUE)
+                : KnownBits.unknown(value.type().element());
     }
 
     public LoopForest forest() {

@@ -11,6 +11,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Function;
+import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -21,6 +22,7 @@ public final class Expander<V extends Node<V>> {
     private final Emitter<V> out;
     private final Function<Recurrence<V>, V> recurrences;
     private final Map<Scev<V>, V> expanded = new HashMap<>();
+    private UnaryOperator<V> unknowns = UnaryOperator.identity();
 
     /** The function supplies the current value of a recurrence. */
     public Expander(Emitter<V> out, Function<Recurrence<V>, V> recurrences) {
@@ -35,6 +37,12 @@ public final class Expander<V extends Node<V>> {
                 recurrence -> {
                     throw new IllegalArgumentException(recurrence + " is not invariant");
                 });
+    }
+
+    /** Emits into another function than the one described, which has stand-ins for the unknowns. */
+    public Expander<V> withUnknowns(UnaryOperator<V> standIn) {
+        unknowns = standIn;
+        return this;
     }
 
     /** Uses an existing value wherever the expression is needed. */
@@ -52,7 +60,7 @@ public final class Expander<V extends Node<V>> {
 
     private V emit(Scev<V> expression) {
         return switch (expression.form()) {
-            case Unknown(var value) -> value;
+            case Unknown(var value) -> unknowns.apply(value);
             case Recurrence<V> recurrence -> recurrences.apply(recurrence);
             case Sum<V> sum -> emitSum(sum);
             case Operation(Op.Binary(var op, var a, var b, _))

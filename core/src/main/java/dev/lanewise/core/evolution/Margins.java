@@ -24,7 +24,7 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Margins<V extends Node<V>> {
     /** The claim that {@code start + k * step >= 0} in each iteration {@code k} that is run. */
-    public record Margin<V extends Node<V>>(Scev<V> start, long step) {}
+    public record Margin<V extends Node<V>>(Scev<V> start, Scev<V> step) {}
 
     /** With 64-bit unknowns held to this, and sums to the next, no margin overflows. */
     private static final long LARGEST_UNKNOWN = 1L << 52;
@@ -49,6 +49,20 @@ public final class Margins<V extends Node<V>> {
     /** Invariant conditions that must hold as well. */
     List<Scev<V>> guards() {
         return guards;
+    }
+
+    /** The conditions under which the claims hold up to the given iteration, which is small. */
+    public List<Scev<V>> upTo(Scev<V> last) {
+        List<Scev<V>> conditions = new ArrayList<>(guards);
+        for (Margin<V> margin : margins) {
+            conditions.add(algebra.compare(Relation.SGE, margin.start(), 0));
+            conditions.add(
+                    algebra.compare(
+                            Relation.SGE,
+                            algebra.add(margin.start(), algebra.mul(margin.step(), last)),
+                            0));
+        }
+        return conditions;
     }
 
     /** Adds what makes a condition true in every iteration. False if it cannot be stated. */
@@ -205,20 +219,12 @@ public final class Margins<V extends Node<V>> {
         Scev<V> slack = algebra.binary(BinaryOp.SUB, exact, least);
         Recurrence<V> recurrence = slack.recurrenceIn(loop);
         if (recurrence == null) {
-            margins.add(new Margin<>(slack, 0));
+            margins.add(new Margin<>(slack, algebra.i64(0)));
             return slack.isInvariantIn(loop);
         }
         // A margin that grows needs checking only at the start.
-        Scev<V> step = recurrence.step();
-        margins.add(new Margin<>(recurrence.start(), Math.min(step.constant().orElse(0), 0)));
-        if (!step.isConstant()) {
-            // Divided by its rate, a margin shrinks by one in each iteration.
-            Scev<V> rate = algebra.binary(BinaryOp.SMAX, algebra.negate(step), 1);
-            Scev<V> lasts = algebra.binary(BinaryOp.SDIV, recurrence.start(), rate);
-            Scev<V> shrinks = algebra.compare(Relation.SLT, step, 0);
-            margins.add(
-                    new Margin<>(algebra.select(shrinks, lasts, algebra.i64(LARGEST_STEP)), -1));
-        }
+        boolean grows = algebra.rangeOf(recurrence.step()).isNonNegative();
+        margins.add(new Margin<>(recurrence.start(), grows ? algebra.i64(0) : recurrence.step()));
         return true;
     }
 }

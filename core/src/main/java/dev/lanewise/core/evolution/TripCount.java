@@ -8,11 +8,11 @@ import dev.lanewise.core.ir.Node;
 import dev.lanewise.core.ir.Relation;
 import dev.lanewise.core.ir.Type.Scalar;
 import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.TreeMap;
 
 /**
  * A number of iterations in which no counted exit is taken and every assumption holds.
@@ -64,7 +64,7 @@ public final class TripCount<V extends Node<V>> {
 
     /** Whether anything limits the count. */
     public boolean isBounded() {
-        return margins.stream().anyMatch(margin -> margin.step() < 0);
+        return margins.stream().anyMatch(margin -> !margin.step().is(0));
     }
 
     /** The conditions without which no iteration may be run. */
@@ -72,7 +72,7 @@ public final class TripCount<V extends Node<V>> {
         List<Scev<V>> all = new ArrayList<>(guards);
         // One sign test serves for all the margins that do not shrink.
         margins.stream()
-                .filter(margin -> margin.step() == 0)
+                .filter(margin -> margin.step().is(0))
                 .map(Margin::start)
                 .reduce(algebra::or)
                 .ifPresent(signs -> all.add(algebra.compare(Relation.SGE, signs, 0)));
@@ -81,16 +81,35 @@ public final class TripCount<V extends Node<V>> {
 
     /** The count as an {@code i64}, given the guards. It may be zero or negative. */
     public Scev<V> count() {
-        Map<Long, List<Scev<V>>> byRate = new TreeMap<>();
+        Map<Scev<V>, List<Scev<V>>> byRate = new LinkedHashMap<>();
         for (Margin<V> margin : margins) {
-            if (margin.step() < 0) {
-                byRate.computeIfAbsent(-margin.step(), _ -> new ArrayList<>()).add(margin.start());
+            if (!margin.step().is(0)) {
+                byRate.computeIfAbsent(algebra.negate(margin.step()), _ -> new ArrayList<>())
+                        .add(margin.start());
             }
         }
         return byRate.entrySet().stream()
                 .map(group -> iterations(smallest(group.getValue()), group.getKey()))
                 .reduce((a, b) -> algebra.binary(BinaryOp.SMIN, a, b))
                 .orElseThrow();
+    }
+
+    /** A margin whose rate is known only at run time may turn out not to shrink at all. */
+    private Scev<V> iterations(Scev<V> slack, Scev<V> rate) {
+        if (rate.isConstant()) {
+            return iterations(slack, rate.constant().orElseThrow());
+        }
+        Scev<V> lasts =
+                algebra.binary(BinaryOp.UDIV, slack, algebra.binary(BinaryOp.SMAX, rate, 1));
+        Scev<V> count =
+                algebra.select(
+                        algebra.compare(Relation.SGT, rate, 0),
+                        algebra.binary(BinaryOp.ADD, lasts, 1),
+                        algebra.i64(Integer.MAX_VALUE));
+        return algebra.select(
+                algebra.compare(Relation.SGE, slack, 0),
+                algebra.binary(BinaryOp.SMIN, count, Integer.MAX_VALUE),
+                algebra.i64(0));
     }
 
     private Scev<V> iterations(Scev<V> slack, long rate) {
@@ -117,13 +136,13 @@ public final class TripCount<V extends Node<V>> {
     }
 
     private boolean implies(Margin<V> margin) {
-        return (margin.step() == 0 && algebra.rangeOf(margin.start()).isNonNegative())
+        return (margin.step().is(0) && algebra.rangeOf(margin.start()).isNonNegative())
                 || margins.stream().anyMatch(known -> covers(known, margin));
     }
 
     /** A margin that starts no higher and shrinks no slower runs out first. */
     private boolean covers(Margin<V> stronger, Margin<V> weaker) {
-        return stronger.step() <= weaker.step()
+        return algebra.rangeOf(algebra.sub(weaker.step(), stronger.step())).isNonNegative()
                 && algebra.rangeOf(algebra.sub(weaker.start(), stronger.start())).isNonNegative();
     }
 }

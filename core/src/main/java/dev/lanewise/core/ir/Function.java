@@ -57,6 +57,16 @@ public final class Function {
                 : new Pointee.Unknown();
     }
 
+    /** Whether the value is a parameter that holds the length of a Java array. */
+    public boolean isArrayLength(Value value) {
+        return value.op() instanceof Op.Parameter(_, int index)
+                && pointees.stream()
+                        .anyMatch(
+                                it ->
+                                        it instanceof Pointee.JavaArray array
+                                                && array.lengthParameter() == index);
+    }
+
     /** The first block, which has no phi and no predecessor. */
     public Block entry() {
         return blocks.getFirst();

@@ -92,15 +92,7 @@ public final class FunctionVectorizer {
         if (outcome instanceof Outcome.Done(var decision)) {
             plans.put(loop.header(), decision.plan());
         }
-        return new Remark(
-                line,
-                true,
-                outcome.map(
-                        it ->
-                                new Remark.Gain(
-                                        it.choice(),
-                                        it.prediction(),
-                                        List.copyOf(it.prepared().assumptions()))));
+        return new Remark(line, true, outcome.map(Decision::gain));
     }
 
     /** What a plan cannot even state. */

@@ -49,11 +49,7 @@ final class LoopForm extends Rewriter {
 
     /** The edge by which a loop's one latch leaves it, if there is no other way out. */
     static @Nullable Edge soleExit(Loop loop) {
-        List<Edge> exits =
-                loop.blocks().stream()
-                        .flatMap(block -> block.terminator().edges().stream())
-                        .filter(edge -> !loop.contains(edge.target()))
-                        .toList();
+        List<Edge> exits = loop.exits();
         List<Block> latches = loop.latches();
         return exits.size() == 1
                         && latches.size() == 1

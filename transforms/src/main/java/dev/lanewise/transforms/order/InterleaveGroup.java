@@ -47,6 +47,7 @@ record InterleaveGroup(Address start, SequencedMap<Integer, MemoryAccess> member
         for (MemoryAccess access : MemoryAccess.among(draft.loop().values())) {
             Address address = access.strided();
             if (address != null
+                    && address.base().loop() == null
                     && isInterleaved(address, access.element())
                     && (access.writes() || address.inBounds() || !hasExits)) {
                 Family family =

@@ -53,7 +53,9 @@ public final class MemoryOrder {
 
     public static Optional<Refusal> run(Draft draft) {
         MemoryOrder pass = new MemoryOrder(draft);
-        return Scheduling.run(draft).or(pass::groupAndCheck);
+        return draft.loop().inner() != null
+                ? pass.groupAndCheck()
+                : Scheduling.run(draft).or(pass::groupAndCheck);
     }
 
     private Optional<Refusal> groupAndCheck() {
@@ -135,7 +137,8 @@ public final class MemoryOrder {
     }
 
     private Access.Pattern<PlanValue> patternOf(MemoryAccess access) {
-        if (access.strided() instanceof Address(var base, var stride, var displacement, _)) {
+        if (access.strided() instanceof Address(var base, var stride, var displacement, _)
+                && base.loop() == null) {
             return new Access.Strided<>(
                     algebra.binary(ADD, evolution.of(base), displacement), stride);
         }

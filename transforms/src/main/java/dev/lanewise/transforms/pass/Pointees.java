@@ -6,7 +6,6 @@ import dev.lanewise.core.analysis.UnderlyingObjects;
 import dev.lanewise.core.ir.Function;
 import dev.lanewise.core.ir.Op.*;
 import dev.lanewise.core.ir.Pointee;
-import dev.lanewise.core.ir.Value;
 import dev.lanewise.vplan.Plan;
 import dev.lanewise.vplan.PlanValue;
 import dev.lanewise.vplan.Recipe.*;
@@ -18,16 +17,10 @@ import org.jspecify.annotations.Nullable;
 public final class Pointees {
     private final Function function;
     private final UnderlyingObjects objects;
-    private final Set<Value> lengths = new HashSet<>();
 
     public Pointees(Function function) {
         this.function = function;
         objects = new UnderlyingObjects(function);
-        for (Value parameter : function.parameters()) {
-            if (function.pointee(parameter) instanceof Pointee.JavaArray array) {
-                lengths.add(function.parameters().get(array.lengthParameter()));
-            }
-        }
     }
 
     /** The pointer that an address is an offset from. */
@@ -48,7 +41,7 @@ public final class Pointees {
     }
 
     public boolean isLength(PlanValue value) {
-        return value.recipe() instanceof LiveIn(_, var source) && lengths.contains(source);
+        return value.recipe() instanceof LiveIn(_, var source) && function.isArrayLength(source);
     }
 
     /** The length, in elements, of the Java array that a root points to; else null. */

@@ -13,7 +13,6 @@ import java.util.Locale;
 
 /** Shows the candidates side by side, and why the winner won. */
 final class CostTable {
-    private static final String ROW = "%-2s%-8s %-12s %6s  %-15s %9s %11s %7s %9s %7s%n";
 
     private CostTable() {}
 
@@ -70,6 +69,7 @@ final class CostTable {
     }
 
     private static String row(String... cells) {
-        return String.format(Locale.ROOT, ROW, (Object[]) cells);
+        return String.format(
+                Locale.ROOT, "%-2s%-12s %-12s %6s  %-15s %9s %11s %7s %9s %7s%n", (Object[]) cells);
     }
 }

@@ -7,9 +7,11 @@ import dev.lanewise.core.ir.Op.*;
 import dev.lanewise.core.ir.Type.Scalar;
 import dev.lanewise.transforms.Choice;
 import dev.lanewise.transforms.Prediction;
+import dev.lanewise.transforms.Remark;
 import dev.lanewise.transforms.pass.Draft;
 import dev.lanewise.vplan.Plan;
 import dev.lanewise.vplan.Recipe.*;
+import java.util.List;
 
 /** The final plan for a loop, and the findings behind it. */
 public final class Decision {
@@ -44,6 +46,10 @@ public final class Decision {
     /** The most iterations that one run of the plan takes. */
     public long chunk() {
         return chunk;
+    }
+
+    public Remark.Gain gain() {
+        return new Remark.Gain(choice(), prediction(), List.copyOf(prepared.assumptions()));
     }
 
     public Prediction prediction() {

@@ -13,14 +13,15 @@ import dev.lanewise.transforms.pass.Pass;
 import dev.lanewise.transforms.prepare.CarriedThroughMemory;
 import dev.lanewise.transforms.prepare.Classification;
 import dev.lanewise.transforms.prepare.IfConversion;
+import dev.lanewise.transforms.prepare.InnerLanes;
 import dev.lanewise.transforms.prepare.InvariantCells;
 import dev.lanewise.transforms.prepare.MemoryForwarding;
 import dev.lanewise.transforms.prepare.TripCounting;
+import dev.lanewise.transforms.shape.AccumulatorWidths;
 import dev.lanewise.transforms.shape.ByteOrder;
 import dev.lanewise.transforms.shape.Idioms;
 import dev.lanewise.transforms.shape.InLoopReductions;
 import dev.lanewise.transforms.shape.MaskCounts;
-import dev.lanewise.transforms.shape.NarrowAccumulators;
 import dev.lanewise.transforms.shape.Narrowing;
 import dev.lanewise.transforms.shape.NestedSums;
 import dev.lanewise.transforms.shape.PartialReductions;
@@ -52,6 +53,15 @@ final class Pipeline {
                     optional("nested-sums", CLASSIFIED, NestedSums::run),
                     optional("idioms", CLASSIFIED, Idioms::run));
 
+    /** In place of {@link #PREPARE}, for a loop whose lanes each run an inner loop. */
+    static final List<Pass> PREPARE_NEST =
+            List.of(
+                    required("if-convert", BRANCHING, PREDICATED, IfConversion::run),
+                    checked("count", PREDICATED, COUNTED, TripCounting::run),
+                    checked("inner-loop", COUNTED, COUNTED, InnerLanes::run),
+                    checked("classify", COUNTED, CLASSIFIED, Classification::run),
+                    optional("idioms", CLASSIFIED, Idioms::run));
+
     /** A pass that, run ahead of {@link #WIDEN}, makes a variant to compete with the plain one. */
     record Alternative(Predicate<Draft> isWorthTrying, Pass pass) {}
 
@@ -72,7 +82,7 @@ final class Pipeline {
             List.of(
                     optional("tables", CLASSIFIED, SmallTables::run),
                     optional("narrow", CLASSIFIED, Narrowing::run),
-                    optional("narrow-accumulators", CLASSIFIED, NarrowAccumulators::run),
+                    optional("accumulator-widths", CLASSIFIED, AccumulatorWidths::run),
                     checked("order", CLASSIFIED, ORDERED, MemoryOrder::run),
                     required("widen", ORDERED, WIDE, Widening::run),
                     optional("permute", WIDE, Permutations::run));

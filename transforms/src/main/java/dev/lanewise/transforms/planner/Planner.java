@@ -6,6 +6,7 @@ import dev.lanewise.core.Outcome;
 import dev.lanewise.core.Refusal;
 import dev.lanewise.core.Refusal.Kind;
 import dev.lanewise.core.analysis.Loop;
+import dev.lanewise.core.analysis.LoopForest;
 import dev.lanewise.core.ir.Block;
 import dev.lanewise.core.ir.Function;
 import dev.lanewise.core.ir.Lanes;
@@ -75,7 +76,10 @@ public final class Planner {
         this.host = host;
     }
 
-    /** The loop is innermost, and has one entry and one latch. */
+    /**
+     * The loop has one entry and one latch. It is innermost, or a nest as {@link PlanBuilder} takes
+     * it.
+     */
     public static Outcome<Decision> plan(
             Function function,
             Loop loop,
@@ -103,11 +107,16 @@ public final class Planner {
                 }
             }
         }
-        Plan first = PlanBuilder.build(loop, options.reassociate());
+        Loop inner = loop.isInnermost() ? null : new LoopForest(function).loops().getLast();
+        Plan first = PlanBuilder.build(loop, inner, options.reassociate());
         trace.after("build", Trace.Form.PLAN, () -> PlanPrinter.print(first));
         long maxTrips = host == Host.JVM ? Integer.MAX_VALUE : Long.MAX_VALUE;
         Draft draft = new Draft(first, new Pointees(function), target, maxTrips);
-        return Pass.runAll(Pipeline.PREPARE, draft, options, trace)
+        return Pass.runAll(
+                        inner == null ? Pipeline.PREPARE : Pipeline.PREPARE_NEST,
+                        draft,
+                        options,
+                        trace)
                 .then(it -> host == Host.FUNCTION ? Speculation.check(it) : Outcome.of(it))
                 .then(
                         prepared -> {
@@ -116,7 +125,9 @@ public final class Planner {
                                 return refusals.getFirst().outcome();
                             }
                             boolean vectorized =
-                                    host == Host.JVM && Rival.hotSpotVectorizes(loop, prepared);
+                                    host == Host.JVM
+                                            && inner == null
+                                            && Rival.hotSpotVectorizes(loop, prepared);
                             return choose(
                                     prepared,
                                     variants,

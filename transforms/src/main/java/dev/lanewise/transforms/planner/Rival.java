@@ -87,7 +87,7 @@ public record Rival(Cycles scalar, boolean vectorizes) {
         return switch (value.recipe()) {
             case ExitIf _, InOrder _ -> false;
             case Steps(_, var step) -> step.is(1);
-            case Carried(var sharing, _, _) -> sharing == Sharing.PER_LANE;
+            case Carried(var sharing, _, _) -> sharing == Sharing.POOLED;
             case Instruction(Binary(var op, _, _, _)) -> !op.isDivision();
             case Instruction(Select<PlanValue> _) -> false;
             default -> true;

@@ -190,6 +190,7 @@ final class Variant {
     /** A search often ends too soon to gain, and 16-byte vectors rarely straddle a line. */
     private boolean isWorthAligning(Lanes main) {
         return !main.scalable()
+                && wide.loop().inner() == null
                 && vectorBits() > 128
                 && wide.maxTrips() > 4L * main.minimum()
                 && Alignment.anchor(wide.plan()).isPresent();

@@ -52,6 +52,9 @@ final class ClosedForms {
 
     void rewriteAddresses() {
         for (MemoryAccess access : MemoryAccess.among(loop.values())) {
+            if (!loop.equals(access.value().loop())) {
+                continue;
+            }
             PlanValue root = Pointees.rootOf(access.address());
             Scev<PlanValue> offset =
                     algebra.sub(evolution.of(access.address()), evolution.of(root));

@@ -6,6 +6,7 @@ import dev.lanewise.core.ir.Flags;
 import dev.lanewise.core.ir.Op.*;
 import dev.lanewise.transforms.pass.Draft;
 import dev.lanewise.vplan.BasicBlock;
+import dev.lanewise.vplan.LoopRegion;
 import dev.lanewise.vplan.Plan;
 import dev.lanewise.vplan.PlanBlock;
 import dev.lanewise.vplan.PlanDominance;
@@ -13,6 +14,7 @@ import dev.lanewise.vplan.PlanEditor;
 import dev.lanewise.vplan.PlanValue;
 import dev.lanewise.vplan.Recipe;
 import dev.lanewise.vplan.Recipe.*;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -42,15 +44,33 @@ public final class IfConversion {
         PlanValue from(BasicBlock predecessor);
     }
 
-    private IfConversion(Plan plan) {
+    private IfConversion(Plan plan, List<BasicBlock> blocks) {
         this.plan = plan;
-        header = plan.loop().header();
-        blocks = plan.loop().basicBlocks();
+        this.blocks = blocks;
+        header = blocks.getFirst();
         blocks.forEach(block -> positions.put(block, positions.size()));
     }
 
     public static void run(Draft draft) {
-        new IfConversion(draft.plan()).flatten();
+        convert(draft.plan(), draft.loop());
+    }
+
+    /**
+     * An inner loop stays, and the stretches ahead of it, inside it and after it each become a
+     * block.
+     */
+    private static void convert(Plan plan, LoopRegion loop) {
+        List<BasicBlock> stretch = new ArrayList<>();
+        for (PlanBlock block : loop.blocks()) {
+            if (block instanceof LoopRegion inner) {
+                new IfConversion(plan, stretch).flatten();
+                convert(plan, inner);
+                stretch = new ArrayList<>();
+            } else {
+                stretch.add(block.firstBasicBlock());
+            }
+        }
+        new IfConversion(plan, stretch).flatten();
     }
 
     private void flatten() {
@@ -74,7 +94,10 @@ public final class IfConversion {
             }
             takeBranch(block);
         }
-        blocks.forEach(BasicBlock::disconnect);
+        blocks.subList(0, blocks.size() - 1).forEach(BasicBlock::disconnect);
+        if (blocks.size() > 1) {
+            blocks.getLast().transferSuccessors(header);
+        }
     }
 
     private void takeBranch(BasicBlock block) {

@@ -9,6 +9,7 @@ import dev.lanewise.core.ir.Relation;
 import dev.lanewise.core.ir.Type.Scalar;
 import dev.lanewise.core.ir.UnaryOp;
 import dev.lanewise.transforms.pass.Draft;
+import dev.lanewise.transforms.pass.LaneTypes;
 import dev.lanewise.vplan.PlanEditor;
 import dev.lanewise.vplan.PlanValue;
 import dev.lanewise.vplan.Recipe.*;
@@ -59,7 +60,7 @@ final class LaneAccumulator {
             return;
         }
         Scalar type = laneType(term);
-        PlanValue partial = carry(Sharing.PER_LANE, identity(type));
+        PlanValue partial = carry(Sharing.POOLED, identity(type));
         PlanEditor.setNext(partial, out.binary(op, partial, out.resize(term, type, true)));
         PlanValue total = after.add(new AcrossLanes(op, partial));
         finish(after.binary(op, total, after.resize(carried.start(), type, true)));
@@ -120,7 +121,9 @@ final class LaneAccumulator {
     private Scalar laneType(PlanValue term) {
         CarriedValue.Narrow narrow = updates.narrow();
         Scalar type = phi.type().element();
-        return narrow != null ? narrow.type() : type == Scalar.I1 ? laneTypeOf(term) : type;
+        return narrow != null
+                ? narrow.type()
+                : type == Scalar.I1 ? LaneTypes.ofCondition(term) : type;
     }
 
     private PlanValue restored(PlanEditor at, PlanValue narrowed) {
@@ -150,15 +153,5 @@ final class LaneAccumulator {
 
     private PlanValue identity(Scalar type) {
         return out.constant(type, op.identity(type));
-    }
-
-    /** The integer as wide as what a condition compares, so that its mask needs no resizing. */
-    static Scalar laneTypeOf(PlanValue condition) {
-        while (condition.op() instanceof Binary(_, var left, var right, _)) {
-            condition = left.loop() != null ? left : right;
-        }
-        return condition.op() instanceof Compare(_, var compared, _) && compared.type() != Scalar.I1
-                ? Scalar.integer(compared.type().laneBits())
-                : Scalar.I32;
     }
 }

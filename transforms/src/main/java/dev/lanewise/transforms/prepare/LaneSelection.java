@@ -8,6 +8,7 @@ import dev.lanewise.core.ir.Op.*;
 import dev.lanewise.core.ir.Relation;
 import dev.lanewise.core.ir.Type.Scalar;
 import dev.lanewise.transforms.pass.Draft;
+import dev.lanewise.transforms.pass.LaneTypes;
 import dev.lanewise.vplan.PlanEditor;
 import dev.lanewise.vplan.PlanValue;
 import dev.lanewise.vplan.Recipe.*;
@@ -48,7 +49,7 @@ final class LaneSelection {
         for (PlanValue phi : selection.phis()) {
             usesAfter.put(
                     phi, phi.users().stream().filter(it -> !draft.loop().defines(it)).toList());
-            Classification.share(phi, Sharing.PER_LANE);
+            Classification.share(phi, Sharing.POOLED);
         }
         CarriedValue.Key<PlanValue> key = selection.key();
         Map<PlanValue, PlanValue> results = new LinkedHashMap<>();
@@ -116,13 +117,13 @@ final class LaneSelection {
                 selection.key() == null
                         && selection.payloads().stream()
                                 .noneMatch(it -> draft.loop().defines(it.offered()));
-        Scalar type = LaneAccumulator.laneTypeOf(selection.condition());
+        Scalar type = LaneTypes.ofCondition(selection.condition());
         if (!timeless && type != Scalar.I64) {
             type = draft.maxTrips() <= Integer.MAX_VALUE ? Scalar.I32 : Scalar.I64;
         }
         PlanValue zero = end.constant(type, 0);
         PlanValue now = timeless ? zero : end.add(new Steps(zero, end.constant(type, 1)));
-        PlanValue when = end.carry(Sharing.PER_LANE, end.constant(type, -1)).describedAs("when", 0);
+        PlanValue when = end.carry(Sharing.POOLED, end.constant(type, -1)).describedAs("when", 0);
         PlanValue takes = selection.condition();
         PlanEditor.setNext(
                 when,

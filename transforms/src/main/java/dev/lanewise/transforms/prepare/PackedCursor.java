@@ -4,7 +4,6 @@ import static dev.lanewise.core.ir.BinaryOp.*;
 
 import dev.lanewise.core.analysis.Conditions;
 import dev.lanewise.core.carried.CarriedValue;
-import dev.lanewise.core.carried.CarriedValues;
 import dev.lanewise.core.ir.CastOp;
 import dev.lanewise.core.ir.Op.*;
 import dev.lanewise.core.ir.Relation;
@@ -12,6 +11,7 @@ import dev.lanewise.core.ir.Type;
 import dev.lanewise.core.ir.Type.Scalar;
 import dev.lanewise.transforms.pass.Draft;
 import dev.lanewise.transforms.pass.MemoryAccess;
+import dev.lanewise.vplan.LoopView;
 import dev.lanewise.vplan.PlanEditor;
 import dev.lanewise.vplan.PlanValue;
 import dev.lanewise.vplan.Recipe.*;
@@ -56,17 +56,12 @@ final class PackedCursor {
         }
         PackedCursor cursor = new PackedCursor(draft, phi, moves);
         Set<PlanValue> chain = new HashSet<>(updates.chain());
-        for (PlanValue value : CarriedValues.dependents(draft.view(), phi)) {
-            if (!chain.contains(value) && !cursor.accepts(value)) {
-                return false;
-            }
-        }
-        PlanValue next = ((Carried) phi.recipe()).next();
-        boolean isPrivate =
-                draft.view().usersOf(next).equals(List.of(phi))
-                        && draft.view().usersOf(phi).stream()
-                                .noneMatch(it -> it.recipe() instanceof Carried);
-        if (!isPrivate || cursor.accesses.isEmpty()) {
+        chain.add(phi);
+        LoopView view = draft.view();
+        if (!updates.chain().stream().allMatch(link -> chain.containsAll(view.usersOf(link)))
+                || !view.usersOf(phi).stream()
+                        .allMatch(use -> chain.contains(use) || cursor.accepts(use))
+                || cursor.accesses.isEmpty()) {
             return false;
         }
         cursor.rewrite(first);
@@ -86,60 +81,41 @@ final class PackedCursor {
         };
     }
 
-    /** The cursor may be extended, indexed with, and checked. What it loads may go anywhere. */
-    private boolean accepts(PlanValue value) {
-        MemoryAccess access = MemoryAccess.of(value);
-        if (access != null && isAtCursor(access)) {
-            return happensWithMove(access.mask())
-                    && !isCursor(access.data())
-                    && canPack(access)
-                    && accesses.add(access);
+    /** Besides being updated, the cursor may be checked against a length, and indexed with. */
+    private boolean accepts(PlanValue use) {
+        return switch (use.op()) {
+            case Compare(var relation, var index, var length) ->
+                    relation == Relation.UGE
+                            && index.equals(phi)
+                            && draft.pointees().isLength(length)
+                            && use.users().stream().allMatch(exit -> acceptsExit(exit, use));
+            case Cast(var op, _, _) ->
+                    op == CastOp.SEXT && use.users().stream().allMatch(this::acceptsAddress);
+            case Offset<PlanValue> _ -> acceptsAddress(use);
+            case null, default -> false;
+        };
+    }
+
+    private boolean acceptsExit(PlanValue exit, PlanValue check) {
+        return exit.recipe() instanceof ExitIf(var condition, var mask)
+                && condition.equals(check)
+                && happensWithMove(mask)
+                && checks.add(exit);
+    }
+
+    private boolean acceptsAddress(PlanValue address) {
+        if (!(address.op() instanceof Offset(var array, _, var scale, _)) || array.loop() != null) {
+            return false;
         }
-        if (value.recipe() instanceof ExitIf(var condition, var mask) && isCheck(condition)) {
-            return happensWithMove(mask) && checks.add(value);
-        }
-        if (isCursor(value) || isCheck(value) || value.op() instanceof Offset<PlanValue>) {
-            return value.users().stream().allMatch(user -> mayUse(user, value));
-        }
-        return value.operands().stream().noneMatch(it -> isCursor(it) || isUpdate(it));
-    }
-
-    private boolean mayUse(PlanValue user, PlanValue value) {
-        if (isCheck(value)) {
-            return user.recipe() instanceof ExitIf(_, var mask) && !mask.equals(value);
-        }
-        return isCursor(value)
-                ? user.op() instanceof Offset<PlanValue>
-                : !isCursor(value.operands().getLast())
-                        || (MemoryAccess.of(user) instanceof MemoryAccess it && isAtCursor(it));
-    }
-
-    private boolean isUpdate(PlanValue value) {
-        return value.op() instanceof ElementWise<PlanValue>
-                && value.type().equals(phi.type())
-                && value.operands().contains(phi);
-    }
-
-    private boolean isCursor(@Nullable PlanValue value) {
-        return phi.equals(value)
-                || (value != null
-                        && value.op() instanceof Cast(var op, var narrow, _)
-                        && op == CastOp.SEXT
-                        && narrow.equals(phi));
-    }
-
-    private boolean isAtCursor(MemoryAccess access) {
-        return access.address().op() instanceof Offset(var array, var index, var scale, _)
-                && array.loop() == null
-                && isCursor(index)
-                && scale == access.element().bytes();
-    }
-
-    private boolean isCheck(PlanValue value) {
-        return value.op() instanceof Compare(var relation, var index, var length)
-                && relation == Relation.UGE
-                && index.equals(phi)
-                && draft.pointees().isLength(length);
+        List<MemoryAccess> users = MemoryAccess.among(address.users());
+        accesses.addAll(users);
+        return users.size() == address.users().size()
+                && users.stream()
+                        .allMatch(
+                                it ->
+                                        it.element().bytes() == scale
+                                                && happensWithMove(it.mask())
+                                                && canPack(it));
     }
 
     private boolean happensWithMove(@Nullable PlanValue mask) {

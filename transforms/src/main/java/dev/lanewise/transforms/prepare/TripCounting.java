@@ -55,7 +55,9 @@ public final class TripCounting {
     }
 
     private Optional<Refusal> count() {
-        MemoryAccess.among(loop.values()).forEach(this::guessUnitStride);
+        if (loop.inner() == null) {
+            MemoryAccess.among(loop.values()).forEach(this::guessUnitStride);
+        }
         List<CarriedValue.Induction<PlanValue>> inductions =
                 Inductions.find(draft.view(), evolution, trips);
         exits().stream().filter(exit -> asExit(exit).mask().is(-1)).forEach(this::countExit);
@@ -68,6 +70,9 @@ public final class TripCounting {
                             "no counter with a constant step bounds the number of iterations"));
         }
         ClosedForms closedForms = new ClosedForms(draft, evolution, trips);
+        if (loop.inner() instanceof LoopRegion inner) {
+            new InnerAddresses(draft, inner, evolution).rewrite();
+        }
         closedForms.rewriteAddresses();
         closedForms.rewriteInductions(inductions);
 
@@ -135,7 +140,9 @@ public final class TripCounting {
     }
 
     private List<PlanValue> exits() {
-        return loop.values().stream().filter(value -> value.recipe() instanceof ExitIf).toList();
+        return loop.values().stream()
+                .filter(value -> value.recipe() instanceof ExitIf && loop.equals(value.loop()))
+                .toList();
     }
 
     private static ExitIf asExit(PlanValue value) {

@@ -18,7 +18,7 @@ record Accumulator(PlanValue phi, BinaryOp op, PlanValue term, PlanValue total) 
         List<Accumulator> found = new ArrayList<>();
         for (PlanValue phi : loop.phis()) {
             if (phi.recipe() instanceof Carried(var sharing, var start, var next)
-                    && sharing == Sharing.PER_LANE
+                    && sharing == Sharing.POOLED
                     && start.isConstant()
                     && phi.users().size() == 2
                     && next.users().size() == 1

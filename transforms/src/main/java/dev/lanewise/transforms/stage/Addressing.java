@@ -54,6 +54,14 @@ public final class Addressing {
     private PlanValue withoutDisplacement(PlanValue value, Address address, PlanEditor out) {
         int scale = (int) Math.min(Long.lowestOneBit(address.stride()), LARGEST_SCALE);
         long multiple = address.stride() / scale;
+        if (address.base().op() instanceof Offset(var array, var index, var size, _)
+                && address.base().loop() != null) {
+            // In an inner loop, this loop's part of the address is the invariant one.
+            return out.offset(
+                    out.offset(array, out.binary(MUL, loop.counter(), multiple), scale),
+                    index,
+                    size);
+        }
         if (!loop.repeats()) {
             return out.offset(address.base(), out.binary(MUL, loop.counter(), multiple), scale);
         }

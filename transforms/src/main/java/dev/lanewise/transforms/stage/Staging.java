@@ -2,8 +2,7 @@ package dev.lanewise.transforms.stage;
 
 import static dev.lanewise.core.ir.BinaryOp.*;
 
-import dev.lanewise.core.ir.CastOp;
-import dev.lanewise.core.ir.Op;
+import dev.lanewise.core.ir.Lanes;
 import dev.lanewise.core.ir.Op.*;
 import dev.lanewise.core.ir.Relation;
 import dev.lanewise.core.ir.Type;
@@ -11,7 +10,6 @@ import dev.lanewise.core.ir.Type.Scalar;
 import dev.lanewise.vplan.BasicBlock;
 import dev.lanewise.vplan.LoopRegion;
 import dev.lanewise.vplan.Plan;
-import dev.lanewise.vplan.PlanBlock;
 import dev.lanewise.vplan.PlanCopier;
 import dev.lanewise.vplan.PlanEditor;
 import dev.lanewise.vplan.PlanValue;
@@ -19,7 +17,9 @@ import dev.lanewise.vplan.Recipe;
 import dev.lanewise.vplan.Recipe.*;
 import java.util.ArrayList;
 import java.util.Collections;
+import java.util.Comparator;
 import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -35,12 +35,10 @@ import org.jspecify.annotations.Nullable;
  *      \--- if a guard fails ------^
  * </pre>
  *
- * Each copy goes from scalar state to scalar state, so they chain whatever their lane counts are.
+ * Where it can, each copy hands its lanes to the next, and they are combined once at the end.
+ * Otherwise each goes from scalar state to scalar state.
  */
 public final class Staging {
-    /** Aligning pays from this many main iterations on. */
-    private static final int ITERATIONS_WORTH_ALIGNING = 2;
-
     /**
      * What to make.
      *
@@ -95,11 +93,75 @@ public final class Staging {
             PlanEditor.atEnd(plan, end).add(new Branch(guard));
             end = end.connect(new BasicBlock("check"));
         }
-        for (Stage stage : layout.stages()) {
-            end = new StageCopier(stage, last).copyAfter(end);
-        }
+        StageCopier.Setting setting =
+                new StageCopier.Setting(
+                        source, plan, shared, last, safeLanes, state, initial, widest());
+        end = canPoolLanes() ? copyPooled(setting, end) : copyEach(setting, end);
         resume(end, checks);
         return plan;
+    }
+
+    private Lanes widest() {
+        return layout.stages().stream()
+                .map(Stage::lanes)
+                .max(Comparator.comparingInt(Lanes::minimum))
+                .orElseThrow();
+    }
+
+    private BasicBlock copyEach(StageCopier.Setting setting, BasicBlock start) {
+        BasicBlock end = start;
+        for (Stage stage : layout.stages()) {
+            StageCopier copier = new StageCopier(setting, stage, Map.of());
+            end = copier.copyLoopAfter(end);
+            copier.copyRecipes(source.loop().exit(), end);
+        }
+        return end;
+    }
+
+    private boolean canPoolLanes() {
+        return source.loop().phis().stream()
+                .allMatch(
+                        phi ->
+                                phi.type() instanceof Scalar
+                                        || (phi.recipe() instanceof Carried(var sharing, _, _)
+                                                && (sharing == Sharing.POOLED
+                                                        || sharing == Sharing.STEPPED)));
+    }
+
+    /** All stages work on the widest one's accumulators, a narrower one on their first lanes. */
+    private BasicBlock copyPooled(StageCopier.Setting setting, BasicBlock start) {
+        LoopRegion loop = source.loop();
+        StageCopier whole =
+                new StageCopier(setting, new Stage(Stage.Role.MAIN, widest()), Map.of());
+        whole.copyRecipes(loop.preheader(), start);
+        Map<PlanValue, PlanValue> carried = new LinkedHashMap<>();
+        for (PlanValue phi : loop.phis()) {
+            if (!(phi.recipe() instanceof Carried it && it.sharing() == Sharing.STEPPED)) {
+                carried.put(phi, whole.copyOf(((HeaderPhi) phi.recipe()).start()));
+            }
+        }
+        int counterIndex = ((StateIn) ((Counter) loop.counter().recipe()).start().recipe()).index();
+        BasicBlock end = start;
+        for (Stage stage : layout.stages()) {
+            StageCopier copier = new StageCopier(setting, stage, carried);
+            end = copier.copyLoopAfter(end);
+            PlanEditor out = PlanEditor.atEnd(plan, end);
+            carried.replaceAll((phi, all) -> withFirstLanes(all, copier.copyOf(phi), out));
+            state.put(counterIndex, copier.copyOf(loop.counter()));
+        }
+        state.clear();
+        carried.forEach(whole::define);
+        whole.copyRecipes(loop.exit(), end);
+        return end;
+    }
+
+    private static PlanValue withFirstLanes(PlanValue all, PlanValue first, PlanEditor out) {
+        if (all.type().equals(first.type())) {
+            return first;
+        }
+        Lanes half = ((Type.Wide) all.type()).lanes().dividedBy(2);
+        PlanValue low = withFirstLanes(out.emit(new Slice<>(all, 0, half)), first, out);
+        return out.emit(new Concat<>(low, out.emit(new Slice<>(all, 1, half))));
     }
 
     /** A guard that fails leaves the state as it was. */
@@ -114,128 +176,6 @@ public final class Staging {
             PlanValue merged =
                     checks.isEmpty() ? incoming.getFirst() : out.add(new Recipe.Phi(incoming));
             out.add(new StateOut(part.getKey(), part.getValue(), merged));
-        }
-    }
-
-    /** Binds the lane count, and says which lanes are active. */
-    private final class StageCopier extends PlanCopier {
-        private final Stage stage;
-        private final PlanValue lanes;
-        private final PlanValue usable;
-        private PlanValue last;
-        private PlanValue undone = entry.not(entry.always());
-
-        StageCopier(Stage stage, PlanValue last) {
-            super(plan);
-            this.stage = stage;
-            this.last = last;
-            shared.forEach(this::define);
-            lanes = entry.laneCount(stage.lanes());
-            // Under a mask, a short distance between two accesses only shortens the step.
-            usable =
-                    stage.isMasked() && safeLanes != null
-                            ? entry.binary(SMIN, safeLanes, lanes)
-                            : lanes;
-        }
-
-        BasicBlock copyAfter(BasicBlock start) {
-            List<PlanBlock> blocks = source.blocks();
-            copyGraph(blocks.subList(1, blocks.size()), start);
-            return plan.loops().getLast().exit();
-        }
-
-        @Override
-        protected LoopRegion copyLoop(LoopRegion loop) {
-            return new LoopRegion(stage.name(), stage.role() != Stage.Role.HEAD);
-        }
-
-        @Override
-        protected PlanValue copy(PlanValue value, PlanEditor out) {
-            return switch (value.recipe()) {
-                case StateIn(var index, var first) -> state.getOrDefault(index, copyOf(first));
-                case Undo(var condition) -> {
-                    undone = out.or(undone, copyOf(condition));
-                    yield undone;
-                }
-                case StateOut(var index, var first, var result) -> {
-                    if (index >= 0) {
-                        initial.put(index, copyOf(first));
-                    }
-                    PlanValue kept =
-                            out.select(
-                                    undone,
-                                    state.getOrDefault(index, copyOf(first)),
-                                    copyOf(result));
-                    state.put(index, kept);
-                    yield kept;
-                }
-                case LanePower(var base) ->
-                        Powers.power(out, copyOf(base), stage.lanes().minimum());
-                case Polynomial(var coefficients, var x) ->
-                        Powers.polynomial(out, copyOf(coefficients), copyOf(x));
-                case Counter(var start, _, _) -> {
-                    last = lastStart(PlanEditor.atEnd(plan, plan.loops().getLast().preheader()));
-                    yield out.add(new Counter(copyOf(start), copyOf(start), last));
-                }
-                case LaneCount count -> laneCount(count, out);
-                case LastActive(var vector) ->
-                        stage.isMasked() ? lastActive(copyOf(vector), out) : copyOf(vector);
-                case Instruction(ActiveLanes(_, var type)) when !stage.isMasked() ->
-                        out.constant(Plan.bind(type, stage.lanes()), -1);
-                case Instruction(var op) -> {
-                    Op<PlanValue> bound = op.map(this::copyOf, it -> Plan.bind(it, stage.lanes()));
-                    // Lanes that are not active compute on zeros, for which nothing was promised.
-                    yield out.emit(stage.isMasked() ? bound.withoutPromises() : bound);
-                }
-                default -> super.copy(value, out);
-            };
-        }
-
-        /** The greatest iteration number at which a vector of this stage may start. */
-        private PlanValue lastStart(PlanEditor ahead) {
-            if (stage.role() == Stage.Role.TAIL) {
-                return last;
-            }
-            if (stage.role() == Stage.Role.HEAD) {
-                PlanValue main = ahead.laneCount(layout.stages().get(1).lanes());
-                PlanValue isLong =
-                        ahead.compare(
-                                Relation.SGE,
-                                last,
-                                ahead.binary(MUL, main, ITERATIONS_WORTH_ALIGNING));
-                PlanValue count =
-                        Alignment.iterationsUntilAligned(source, stage.lanes(), this, ahead);
-                return ahead.select(isLong, ahead.binary(SUB, count, 1), ahead.i64(-1));
-            }
-            PlanValue whole = ahead.sub(last, ahead.binary(SUB, lanes, 1));
-            return safeLanes == null
-                    ? whole
-                    : ahead.select(
-                            ahead.compare(Relation.SGE, safeLanes, lanes), whole, ahead.i64(-1));
-        }
-
-        private PlanValue laneCount(LaneCount count, PlanEditor out) {
-            if (count != LaneCount.ACTIVE || !stage.isMasked()) {
-                return count == LaneCount.ALL ? lanes : usable;
-            }
-            PlanValue left = out.sub(out.binary(ADD, last, 1), copyOf(source.loop().counter()));
-            return out.binary(SMIN, left, usable);
-        }
-
-        private PlanValue lastActive(PlanValue vector, PlanEditor out) {
-            Scalar element = vector.type().element();
-            PlanValue bits = out.cast(CastOp.BITCAST, vector, Scalar.integer(element.bits()));
-            Type.Mask type = (Type.Mask) bits.type().condition();
-            PlanValue active = laneCount(LaneCount.ACTIVE, out);
-            PlanValue onlyLast =
-                    out.xor(
-                            out.emit(new ActiveLanes<>(active, type)),
-                            out.emit(new ActiveLanes<>(out.binary(SUB, active, 1), type)));
-            PlanValue lane =
-                    out.emit(
-                            new Reduce<>(
-                                    OR, out.select(onlyLast, bits, out.constant(bits.type(), 0))));
-            return out.splat(out.cast(CastOp.BITCAST, lane, element), stage.lanes());
         }
     }
 }

@@ -41,12 +41,10 @@ final class WideMemory {
     private record Indexed(PlanValue base, PlanValue indexes) {}
 
     private final Widening widening;
-    private final PlanEditor out;
     private final Map<PlanValue, List<PlanValue>> loadedRuns = new HashMap<>();
 
-    WideMemory(Widening widening, PlanEditor body) {
+    WideMemory(Widening widening) {
         this.widening = widening;
-        this.out = body;
     }
 
     PlanValue load(Load<PlanValue> load) {
@@ -56,18 +54,22 @@ final class WideMemory {
             return inLaneOrder(run, loadRun(run, List.of(0), load.mask()).getFirst());
         }
         if (load.address().recipe() instanceof PackedAddress packed) {
-            return out.emit(
-                    new ExpandLoad<>(type, addressOf(packed, type), laneMask(type, load.mask())));
+            return out().emit(
+                            new ExpandLoad<>(
+                                    type, addressOf(packed, type), laneMask(type, load.mask())));
         }
         if (load.address().recipe() instanceof Address it
                 && it.stride() == 0
                 && load.mask() == null) {
-            return out.load(
-                    type.element(),
-                    out.offset(widening.copyOf(it.base()), out.i64(it.displacement()), 1));
+            return out().load(
+                            type.element(),
+                            out().offset(
+                                            widening.copyOf(it.base()),
+                                            out().i64(it.displacement()),
+                                            1));
         }
         Indexed at = indexed(load.address(), type.element());
-        return out.emit(new Gather<>(type, at.base(), at.indexes(), laneMask(type, load.mask())));
+        return out().emit(new Gather<>(type, at.base(), at.indexes(), laneMask(type, load.mask())));
     }
 
     PlanValue store(Store<PlanValue> store) {
@@ -77,12 +79,13 @@ final class WideMemory {
         }
         PlanValue data = widening.vector(store.data());
         if (store.address().recipe() instanceof PackedAddress packed) {
-            return out.emit(
-                    new CompressStore<>(
-                            addressOf(packed, type), data, laneMask(type, store.mask())));
+            return out().emit(
+                            new CompressStore<>(
+                                    addressOf(packed, type), data, laneMask(type, store.mask())));
         }
         Indexed at = indexed(store.address(), type.element());
-        return out.emit(new Scatter<>(at.base(), at.indexes(), data, laneMask(type, store.mask())));
+        return out().emit(
+                        new Scatter<>(at.base(), at.indexes(), data, laneMask(type, store.mask())));
     }
 
     PlanValue loadGroup(PlanValue value) {
@@ -94,7 +97,7 @@ final class WideMemory {
 
     PlanValue field(PlanValue group, int index) {
         PlanValue field =
-                out.emit(new Unzip<>(Objects.requireNonNull(loadedRuns.get(group)), index));
+                out().emit(new Unzip<>(Objects.requireNonNull(loadedRuns.get(group)), index));
         return inLaneOrder(runOf((LoadGroup) group.recipe()), field);
     }
 
@@ -104,6 +107,10 @@ final class WideMemory {
                 runAt(group.address(), new Type.Vector(element, Plan.VF)),
                 group.fields(),
                 group.mask());
+    }
+
+    private PlanEditor out() {
+        return widening.body();
     }
 
     private static boolean isConsecutive(PlanValue address, Type.Vector type) {
@@ -125,7 +132,7 @@ final class WideMemory {
         List<PlanValue> masks = masksOf(run, field -> !exact || fields.contains(field), mask);
         List<PlanValue> vectors = new ArrayList<>();
         for (int part = 0; part < run.factor(); part++) {
-            vectors.add(out.emit(new Load<>(run.type(), addressOf(run, part), masks.get(part))));
+            vectors.add(out().emit(new Load<>(run.type(), addressOf(run, part), masks.get(part))));
         }
         return vectors;
     }
@@ -136,7 +143,7 @@ final class WideMemory {
             PlanValue stored = data.get(field);
             fields.add(
                     stored == null
-                            ? out.constant(run.type(), 0)
+                            ? out().constant(run.type(), 0)
                             : inLaneOrder(run, widening.vector(stored)));
         }
         List<PlanValue> masks = masksOf(run, data::containsKey, mask);
@@ -144,7 +151,11 @@ final class WideMemory {
         List<PlanValue> stores = new ArrayList<>();
         for (int part = 0; part < run.factor(); part++) {
             stores.add(
-                    out.emit(new Store<>(addressOf(run, part), parts.get(part), masks.get(part))));
+                    out().emit(
+                                    new Store<>(
+                                            addressOf(run, part),
+                                            parts.get(part),
+                                            masks.get(part))));
         }
         return stores.getLast();
     }
@@ -156,10 +167,10 @@ final class WideMemory {
             return List.of(inLaneOrder(run, laneMask(run.type(), mask)));
         }
         Type numbers = run.type().withElement(Scalar.integer(run.type().laneBits()));
-        PlanValue none = out.constant(numbers, 0);
-        PlanValue chosen = out.constant(numbers, -1);
+        PlanValue none = out().constant(numbers, 0);
+        PlanValue chosen = out().constant(numbers, -1);
         if (mask != null) {
-            chosen = inLaneOrder(run, out.select(widening.copyOf(mask), chosen, none));
+            chosen = inLaneOrder(run, out().select(widening.copyOf(mask), chosen, none));
         }
         List<PlanValue> fields = new ArrayList<>();
         for (int field = 0; field < run.factor(); field++) {
@@ -168,22 +179,22 @@ final class WideMemory {
         List<PlanValue> masks = new ArrayList<>();
         for (PlanValue touched : zip(fields)) {
             masks.add(
-                    out.and(
-                            out.compare(Relation.SLT, touched, 0),
-                            activeElements(run, masks.size())));
+                    out().and(
+                                    out().compare(Relation.SLT, touched, 0),
+                                    activeElements(run, masks.size())));
         }
         return masks;
     }
 
     /** The elements of one vector of a run that belong to the records of active lanes. */
     private PlanValue activeElements(Run run, int part) {
-        PlanValue lanes = out.add(LaneCount.ALL);
-        PlanValue elements = out.binary(MUL, out.add(LaneCount.ACTIVE), run.factor());
+        PlanValue lanes = out().add(LaneCount.ALL);
+        PlanValue elements = out().binary(MUL, out().add(LaneCount.ACTIVE), run.factor());
         int before = run.descends() ? run.factor() - 1 - part : part;
-        PlanValue left = out.sub(elements, out.binary(MUL, lanes, before));
-        PlanValue count = out.binary(SMAX, out.binary(SMIN, left, lanes), 0);
+        PlanValue left = out().sub(elements, out().binary(MUL, lanes, before));
+        PlanValue count = out().binary(SMAX, out().binary(SMIN, left, lanes), 0);
         return inLaneOrder(
-                run, out.emit(new ActiveLanes<>(count, (Type.Mask) run.type().condition())));
+                run, out().emit(new ActiveLanes<>(count, (Type.Mask) run.type().condition())));
     }
 
     private List<PlanValue> zip(List<PlanValue> fields) {
@@ -193,7 +204,7 @@ final class WideMemory {
             parts.add(
                     fields.size() == 1 || uniform
                             ? fields.getFirst()
-                            : out.emit(new Zip<>(List.copyOf(fields), part)));
+                            : out().emit(new Zip<>(List.copyOf(fields), part)));
         }
         return parts;
     }
@@ -201,53 +212,58 @@ final class WideMemory {
     /** A descending run starts at the last lane's record. */
     private PlanValue addressOf(Run run, int part) {
         Address first = run.address();
-        PlanValue start = out.add(run.descends() ? first.plus(-first.stride()) : first);
+        PlanValue start = out().add(run.descends() ? first.plus(-first.stride()) : first);
         long vectors = run.descends() ? part - run.factor() : part;
-        PlanValue elements = out.binary(MUL, out.add(LaneCount.ALL), vectors);
-        return out.offset(start, elements, run.type().element().bytes());
+        PlanValue elements = out().binary(MUL, out().add(LaneCount.ALL), vectors);
+        return out().offset(start, elements, run.type().element().bytes());
     }
 
     private PlanValue addressOf(PackedAddress packed, Type.Vector type) {
-        return out.offset(
-                widening.copyOf(packed.array()),
-                widening.copyOf(packed.cursor()),
-                type.element().bytes());
+        return out().offset(
+                        widening.copyOf(packed.array()),
+                        widening.copyOf(packed.cursor()),
+                        type.element().bytes());
     }
 
     private PlanValue inLaneOrder(Run run, PlanValue vector) {
-        return run.descends() ? out.emit(new Reverse<>(vector)) : vector;
+        return run.descends() ? out().emit(new Reverse<>(vector)) : vector;
     }
 
     private PlanValue laneMask(Type data, @Nullable PlanValue mask) {
         PlanValue active = widening.active(data);
-        return mask == null ? active : out.and(out.maskFor(data, widening.copyOf(mask)), active);
+        return mask == null
+                ? active
+                : out().and(out().maskFor(data, widening.copyOf(mask)), active);
     }
 
     private Indexed indexed(PlanValue address, Scalar element) {
         if (address.recipe()
                 instanceof Address(var base, var stride, var displacement, var inArray)) {
             Scalar type = inArray ? Scalar.I32 : Scalar.I64;
-            PlanValue step = out.constant(type, stride / element.bytes());
+            PlanValue step = out().constant(type, stride / element.bytes());
             return new Indexed(
-                    out.offset(widening.copyOf(base), out.i64(displacement), 1),
-                    widening.induction(out.constant(type, 0), step));
+                    out().offset(widening.copyOf(base), out().i64(displacement), 1),
+                    widening.induction(out().constant(type, 0), step));
         }
         Type wide = new Type.Vector(Scalar.I64, Plan.VF);
-        PlanValue indexes = out.constant(wide, 0);
+        PlanValue indexes = out().constant(wide, 0);
         while (address.loop() != null
                 && address.op() instanceof Offset(var base, var index, var scale, _)) {
             PlanValue elements =
                     index.isConstant()
-                            ? out.constant(
-                                    wide, index.constant().orElseThrow() * scale / element.bytes())
-                            : out.binary(MUL, widening.vector(index), scale / element.bytes());
-            indexes = out.add(indexes, elements);
+                            ? out().constant(
+                                            wide,
+                                            index.constant().orElseThrow()
+                                                    * scale
+                                                    / element.bytes())
+                            : out().binary(MUL, widening.vector(index), scale / element.bytes());
+            indexes = out().add(indexes, elements);
             address = base;
         }
         if (indexes.op() instanceof Cast(var op, var narrow, _)
                 && (op == CastOp.SEXT
                         || (op == CastOp.ZEXT && narrow.type().laneBits() < Integer.SIZE))) {
-            indexes = out.resize(narrow, Scalar.I32, op == CastOp.SEXT);
+            indexes = out().resize(narrow, Scalar.I32, op == CastOp.SEXT);
         }
         return new Indexed(widening.copyOf(address), indexes);
     }

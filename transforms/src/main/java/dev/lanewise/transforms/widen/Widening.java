@@ -11,6 +11,7 @@ import dev.lanewise.core.ir.Relation;
 import dev.lanewise.core.ir.Type;
 import dev.lanewise.core.ir.Type.Scalar;
 import dev.lanewise.transforms.pass.Draft;
+import dev.lanewise.transforms.pass.LaneTypes;
 import dev.lanewise.vplan.BasicBlock;
 import dev.lanewise.vplan.LoopRegion;
 import dev.lanewise.vplan.Plan;
@@ -42,7 +43,7 @@ public final class Widening {
     private final Map<PlanValue, PlanValue> pendingSteps = new LinkedHashMap<>();
 
     private final PlanEditor ahead;
-    private final PlanEditor body;
+    private PlanEditor body;
     private final WideMemory memory;
     private PlanEditor out;
 
@@ -55,7 +56,7 @@ public final class Widening {
         ahead = PlanEditor.atEnd(plan, loop.preheader());
         body = PlanEditor.atEnd(plan, loop.header());
         out = PlanEditor.atEnd(plan, plan.entry());
-        memory = new WideMemory(this, body);
+        memory = new WideMemory(this);
     }
 
     public static void run(Draft draft) {
@@ -63,10 +64,37 @@ public final class Widening {
         pass.widenAll(draft.plan().entry(), pass.out);
         pass.widenAll(pass.source.preheader(), pass.ahead);
         pass.widenAll(pass.source.header(), pass.body);
+        if (pass.source.inner() instanceof LoopRegion inner) {
+            pass.widenInner(inner);
+        }
         pass.source.phis().forEach(pass::closeCycle);
         pass.pendingSteps.forEach((phi, step) -> PlanEditor.setNext(phi, pass.body.add(phi, step)));
         pass.widenAll(pass.source.exit(), PlanEditor.atEnd(pass.plan, pass.loop.exit()));
         draft.replacePlan(pass.plan);
+    }
+
+    private void widenInner(LoopRegion inner) {
+        LoopRegion wide = loop.header().connect(new LoopRegion(inner.name(), true));
+        wide.connect(new BasicBlock("latch"));
+        body = PlanEditor.atEnd(plan, wide.header());
+        widenAll(inner.header(), body);
+        for (PlanValue phi : inner.phis()) {
+            PlanValue next = ((Carried) phi.recipe()).next();
+            PlanEditor.setNext(copyOf(phi), like(copyOf(phi).type(), next));
+        }
+        body = PlanEditor.atEnd(plan, wide.exit());
+        widenAll(inner.exit(), body);
+    }
+
+    private PlanValue like(Type type, PlanValue value) {
+        return type instanceof Type.Mask
+                ? out.maskFor(type, copyOf(value))
+                : type instanceof Type.Wide ? vector(value) : copyOf(value);
+    }
+
+    /** Where the recipes of the loop's body go at the moment. */
+    PlanEditor body() {
+        return body;
     }
 
     private void widenAll(BasicBlock block, PlanEditor editor) {
@@ -88,7 +116,12 @@ public final class Widening {
                     out.add(new Counter(copyOf(start), copyOf(start), copyOf(last)));
             case Carried carried -> widenPhi(carried);
             case Steps(var start, var step) -> induction(copyOf(start), copyOf(step));
-            case Instruction(Offset<PlanValue> _) when inLoop -> null;
+            case Instruction(Offset(var base, var index, _, _))
+                    when inLoop
+                            && !(copies.containsKey(index)
+                                    && copyOf(index).type() instanceof Scalar
+                                    && base.loop() == null) ->
+                    null;
             case Instruction(Load<PlanValue> load) when inLoop -> memory.load(load);
             case Instruction(Store<PlanValue> store) when inLoop -> memory.store(store);
             case Instruction(var op) -> widen(op);
@@ -136,10 +169,17 @@ public final class Widening {
         if (phi.next().recipe() instanceof Accumulate sum) {
             lanes = lanes.dividedBy(sum.sum().type().laneBits() / sum.left().type().laneBits());
         }
+        PlanEditor before =
+                PlanEditor.atEnd(plan, Objects.requireNonNull(out.block().loop()).preheader());
         PlanValue start = copyOf(phi.start());
-        return out.carry(
-                Sharing.SINGLE,
-                start.type() instanceof Type.Wide ? start : ahead.splat(start, lanes));
+        if (start.type() == Scalar.I1) {
+            start =
+                    before.maskFor(
+                            new Type.Vector(LaneTypes.ofCondition(phi.next()), lanes), start);
+        } else if (start.type() instanceof Scalar) {
+            start = before.splat(start, lanes);
+        }
+        return out.carry(phi.sharing() == Sharing.POOLED ? Sharing.POOLED : Sharing.SINGLE, start);
     }
 
     private void closeCycle(PlanValue phi) {
@@ -151,7 +191,7 @@ public final class Widening {
                     case Carried(var sharing, _, _) when sharing == Sharing.FROM_PREVIOUS_LANE ->
                             body.add(new LastActive(vector(next)));
                     case Carried(var sharing, _, _)
-                            when sharing == Sharing.PER_LANE
+                            when sharing != Sharing.SINGLE
                                     && !(next.recipe() instanceof Accumulate) ->
                             body.select(active(wide.type()), vector(next), wide);
                     case Carried _ -> copyOf(next);
@@ -166,9 +206,10 @@ public final class Widening {
         PlanValue lanes = ahead.emit(new StepVector<>(new Type.Vector(type, Plan.VF)));
         PlanValue first = ahead.splat(ahead.add(start, ahead.mul(k, step)), Plan.VF);
         PlanValue phi =
-                body.carry(
-                        Sharing.SINGLE,
-                        ahead.add(first, ahead.mul(lanes, ahead.splat(step, Plan.VF))));
+                PlanEditor.atEnd(plan, loop.header())
+                        .carry(
+                                Sharing.STEPPED,
+                                ahead.add(first, ahead.mul(lanes, ahead.splat(step, Plan.VF))));
         PlanValue leap = ahead.mul(ahead.resize(ahead.add(LaneCount.USABLE), type, true), step);
         pendingSteps.put(phi, ahead.splat(leap, Plan.VF));
         return phi;
