@@ -2,6 +2,7 @@ package dev.lanewise.transforms;
 
 import dev.lanewise.core.ir.Function;
 import java.util.List;
+import java.util.stream.Stream;
 
 /**
  * Vector code that advances a Java loop by some number of whole iterations, perhaps none.
@@ -24,9 +25,17 @@ public record Kernel(
      *
      * @param stateIndex an {@code int} or {@code long} of the state that changes in each iteration
      * @param repeatFrom the absolute change in it from which the site calls again
+     * @param paysFrom the absolute change in it from which a call pays; 0 if that is not to be
+     *     judged
      */
-    public record Progress(int stateIndex, long repeatFrom) {
+    public record Progress(int stateIndex, long repeatFrom, long paysFrom) {
         /** For a loop with no such counter. Java runs whatever the first call leaves. */
-        public static final Progress NEVER_AGAIN = new Progress(0, Long.MAX_VALUE);
+        public static final Progress NEVER_AGAIN = new Progress(0, Long.MAX_VALUE, 0);
+    }
+
+    /** This kernel with the guesses that were made ahead of its own. */
+    Kernel alsoAssuming(List<String> earlier) {
+        List<String> all = Stream.concat(earlier.stream(), assumptions.stream()).toList();
+        return new Kernel(function, gate, progress, choice, prediction, all);
     }
 }

@@ -26,7 +26,11 @@ public record Vectorizer(TargetTransformInfo target, Options options, Trace trac
 
     /** Makes the kernel for a loop that was read from bytecode. */
     public Outcome<Kernel> kernel(JavaLoop source) {
-        Function scalar = checked("read", source.function());
+        return kernel(checked("read", source.function()))
+                .map(kernel -> kernel.alsoAssuming(source.assumptions()));
+    }
+
+    private Outcome<Kernel> kernel(Function scalar) {
         List<Loop> loops = new LoopForest(scalar).loops();
         Loop loop = loops.getFirst();
         if (!loop.isInnermost()) {
@@ -57,14 +61,14 @@ public record Vectorizer(TargetTransformInfo target, Options options, Trace trac
                 new Kernel(
                         vector,
                         Gate.of(scalar, decision.prepared(), fewestTrips),
-                        progress(decision),
+                        progress(decision, fewestTrips),
                         decision.choice(),
                         decision.prediction(),
                         List.copyOf(decision.prepared().assumptions())));
     }
 
     /** A call that stops for a safepoint has run at least half a chunk. */
-    private static Kernel.Progress progress(Decision decision) {
+    private static Kernel.Progress progress(Decision decision, long fewestTrips) {
         return decision.prepared().counters().entrySet().stream()
                 .filter(
                         counter ->
@@ -75,7 +79,8 @@ public record Vectorizer(TargetTransformInfo target, Options options, Trace trac
                         it ->
                                 new Kernel.Progress(
                                         it.getKey(),
-                                        Math.abs(it.getValue()) * decision.chunk() / 2))
+                                        Math.abs(it.getValue()) * decision.chunk() / 2,
+                                        Math.abs(it.getValue()) * fewestTrips))
                 .orElse(Kernel.Progress.NEVER_AGAIN);
     }
 

@@ -16,7 +16,7 @@ import org.objectweb.asm.tree.LookupSwitchInsnNode;
 import org.objectweb.asm.tree.TableSwitchInsnNode;
 
 /** Turns the instructions that end a block into the conditions for going to its successors. */
-record Branches(Iteration ir, Invariants invariants) {
+record Branches(Iteration ir, Invariants invariants, Linkage linkage) {
     private static final int MAX_CASES = 16;
 
     /** The tests of {@code ifeq} to {@code ifle}, and again of the {@code if_icmp} family. */
@@ -36,6 +36,10 @@ record Branches(Iteration ir, Invariants invariants) {
      */
     record Fork(Map<CodeBlock, Value> conditions, CodeBlock otherwise) {}
 
+    Branches(Translation translation) {
+        this(translation.ir, translation.invariants, translation.linkage);
+    }
+
     /** The instructions before those that {@link #fork} translates. */
     static List<Instruction> straightPart(CodeBlock block) {
         boolean jumps = !Instruction.targetsOf(block.last().node()).isEmpty();
@@ -50,7 +54,21 @@ record Branches(Iteration ir, Invariants invariants) {
                 : null;
     }
 
+    /** Leaves out the ways that constants rule out. */
     Fork fork(CodeBlock block, FrameState frame) throws Untranslatable {
+        Fork all = allWays(block, frame);
+        Map<CodeBlock, Value> open = new LinkedHashMap<>();
+        for (Map.Entry<CodeBlock, Value> way : all.conditions.entrySet()) {
+            if (!way.getValue().isConstant()) {
+                open.put(way.getKey(), way.getValue());
+            } else if (!way.getValue().is(0)) {
+                return new Fork(Map.of(), way.getKey());
+            }
+        }
+        return new Fork(open, all.otherwise);
+    }
+
+    private Fork allWays(CodeBlock block, FrameState frame) throws Untranslatable {
         Instruction last = block.last();
         if (last.node() instanceof TableSwitchInsnNode table) {
             return cases(
@@ -69,8 +87,8 @@ record Branches(Iteration ir, Invariants invariants) {
     private Value condition(CodeBlock block, FrameState frame) throws Untranslatable {
         Instruction jump = block.last();
         if (jump.isBetween(IFNULL, IFNONNULL)) {
-            requireNonNull(frame.popReference());
-            return ir.constant(Scalar.I1, jump.opcode() == IFNONNULL ? 1 : 0);
+            boolean isNull = guessNull(frame.popReference());
+            return ir.constant(Scalar.I1, isNull == (jump.opcode() == IFNULL) ? 1 : 0);
         }
         if (!jump.isBetween(IFEQ, IF_ICMPLE)) {
             throw Obstacles.of(jump.node());
@@ -85,13 +103,13 @@ record Branches(Iteration ir, Invariants invariants) {
         return ir.compare(relation, operands.get(0), operands.get(1));
     }
 
-    /** A kernel that is passed an array's length is not called if the array is null. */
-    private void requireNonNull(Operand.Reference reference) throws Untranslatable {
-        if (!reference.isArray()) {
-            throw Obstacles.objects(
-                    "tests whether `" + reference.name() + "` is null; test before the loop");
-        }
-        invariants.length(reference);
+    private boolean guessNull(Operand.Reference reference) {
+        Source source = reference.source();
+        boolean isNull = linkage.isLikelyNull(source);
+        invariants.assume(
+                isNull ? new Guard.Null(source) : new Guard.NotNull(source),
+                "`" + reference.name() + (isNull ? "` is null" : "` is not null"));
+        return isNull;
     }
 
     private Fork cases(CodeBlock block, List<Integer> keys, FrameState frame)

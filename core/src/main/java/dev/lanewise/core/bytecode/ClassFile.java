@@ -3,9 +3,13 @@ package dev.lanewise.core.bytecode;
 import java.nio.ByteBuffer;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 import org.objectweb.asm.ClassReader;
+import org.objectweb.asm.MethodVisitor;
 import org.objectweb.asm.Opcodes;
 import org.objectweb.asm.tree.ClassNode;
+import org.objectweb.asm.tree.FieldNode;
 import org.objectweb.asm.tree.MethodNode;
 
 /** A class file for those who only read its loops. Code is parsed on request, and not kept. */
@@ -20,8 +24,6 @@ public final class ClassFile {
             super(message);
         }
     }
-
-    public record Field(String name, String descriptor, boolean isVolatile) {}
 
     /** A method with its code. */
     public static final class Method {
@@ -73,17 +75,52 @@ public final class ClassFile {
         return Optional.ofNullable(outline.sourceFile);
     }
 
+    /** The interfaces that it names, and then its superclass. */
+    public List<String> directSupertypes() {
+        return Stream.concat(outline.interfaces.stream(), superclass().stream()).toList();
+    }
+
+    boolean isFinal() {
+        return (outline.access & Opcodes.ACC_FINAL) != 0;
+    }
+
+    boolean isAbstract() {
+        return (outline.access & Opcodes.ACC_ABSTRACT) != 0;
+    }
+
     /** A field that this class itself declares. */
-    public Optional<Field> field(String name, String descriptor) {
+    Optional<FieldNode> field(String name, String descriptor) {
         return outline.fields.stream()
                 .filter(field -> field.name.equals(name) && field.desc.equals(descriptor))
-                .map(
-                        field ->
-                                new Field(
-                                        name,
-                                        descriptor,
-                                        (field.access & Opcodes.ACC_VOLATILE) != 0))
                 .findFirst();
+    }
+
+    /** A method that this class itself declares, without its code. */
+    Optional<MethodNode> method(String name, String descriptor) {
+        return outline.methods.stream()
+                .filter(method -> method.name.equals(name) && method.desc.equals(descriptor))
+                .findFirst();
+    }
+
+    MethodCode codeOf(Member method) {
+        Method parsed = readMethod(bytes, method.name(), method.descriptor());
+        return new MethodCode(parsed.owner, parsed.node);
+    }
+
+    /** Parses just one method, which must exist, of a class file that is well formed. */
+    public static Method readMethod(byte[] bytes, String method, String descriptor) {
+        ClassNode owner =
+                new ClassNode(Opcodes.ASM9) {
+                    @Override
+                    public @Nullable MethodVisitor visitMethod(
+                            int access, String name, String type, String generic, String[] thrown) {
+                        return name.equals(method) && type.equals(descriptor)
+                                ? super.visitMethod(access, name, type, generic, thrown)
+                                : null;
+                    }
+                };
+        new ClassReader(bytes).accept(owner, ClassReader.EXPAND_FRAMES);
+        return new Method(owner, owner.methods.getFirst());
     }
 
     public List<Method> readMethods() throws MalformedException {

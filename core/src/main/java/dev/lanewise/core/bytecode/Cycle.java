@@ -4,6 +4,7 @@ import dev.lanewise.core.analysis.Graphs;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.HashSet;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
 
@@ -97,5 +98,32 @@ record Cycle(CodeBlock header, Set<CodeBlock> body, List<CodeBlock> iteration) {
             all.addAll(block.instructions);
         }
         return all;
+    }
+
+    /** The blocks of an iteration that assign a local. */
+    Set<CodeBlock> writersOf(int slot) {
+        Set<CodeBlock> writers = new LinkedHashSet<>();
+        for (CodeBlock block : iteration) {
+            for (Instruction instruction : block.instructions) {
+                if (instruction.localWritten() == slot) {
+                    writers.add(block);
+                }
+            }
+        }
+        return writers;
+    }
+
+    /** Whether some iteration runs none of the given blocks. */
+    boolean canAvoid(Set<CodeBlock> avoided) {
+        Set<CodeBlock> reached = new HashSet<>(List.of(header));
+        for (CodeBlock block : iteration) {
+            if (reached.contains(block) && !avoided.contains(block)) {
+                if (block.successors.contains(header)) {
+                    return true;
+                }
+                reached.addAll(block.successors);
+            }
+        }
+        return false;
     }
 }

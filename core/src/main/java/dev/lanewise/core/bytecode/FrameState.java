@@ -1,17 +1,49 @@
 package dev.lanewise.core.bytecode;
 
+import static org.objectweb.asm.Opcodes.INVOKESTATIC;
+
 import dev.lanewise.core.Refusal.Kind;
 import dev.lanewise.core.ir.Value;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import org.objectweb.asm.Type;
+import org.objectweb.asm.tree.MethodInsnNode;
 
 /** The locals, and the operands that the iteration has pushed, at one point of an iteration. */
 final class FrameState {
     private final Map<Integer, Operand> locals = new HashMap<>();
     private final List<Operand> stack = new ArrayList<>();
+    private final Map<Source, Value> fields = new LinkedHashMap<>();
+
+    /** The values of the fields that the loop writes. */
+    Map<Source, Value> fields() {
+        return fields;
+    }
+
+    Value field(Source field) {
+        return Objects.requireNonNull(fields.get(field));
+    }
+
+    /** Pops a call's arguments into the frame in which its callee starts. */
+    FrameState call(MethodInsnNode call) throws Untranslatable {
+        int withReceiver = Type.getArgumentsAndReturnSizes(call.desc) >> 2;
+        FrameState callee = new FrameState();
+        for (Operand slot : popSlots(withReceiver - (call.getOpcode() == INVOKESTATIC ? 1 : 0))) {
+            callee.setLocal(callee.locals.size(), slot);
+        }
+        callee.fields.putAll(fields);
+        return callee;
+    }
+
+    /** Carries on from the frame in which a callee has returned. */
+    void resume(FrameState returned) {
+        stack.addAll(returned.stack);
+        fields.putAll(returned.fields);
+    }
 
     Operand local(int slot) {
         return Objects.requireNonNull(locals.get(slot), "a local is read before it is written");
@@ -60,7 +92,11 @@ final class FrameState {
     }
 
     Operand.Reference popReference() throws Untranslatable {
-        if (pop() instanceof Operand.Reference reference) {
+        return reference(pop());
+    }
+
+    static Operand.Reference reference(Operand operand) throws Untranslatable {
+        if (operand instanceof Operand.Reference reference) {
             return reference;
         }
         throw new Untranslatable(

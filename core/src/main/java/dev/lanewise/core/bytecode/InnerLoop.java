@@ -9,10 +9,11 @@ import java.util.BitSet;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
+import java.util.stream.Stream;
 
 /**
  * A loop within the one that is being read. It gets one entry edge, which is a jump, one latch, and
- * a phi for each live local that it writes.
+ * a phi for each live local that it writes and each field of the state.
  */
 final class InnerLoop {
     final CodeBlock header;
@@ -46,6 +47,7 @@ final class InnerLoop {
             Value initial = frame.primitive(slot);
             frame.setLocal(slot, new Operand.Primitive(builder.addPhi(start, initial.type())));
         }
+        frame.fields().replaceAll((_, initial) -> builder.addPhi(start, initial.type()));
         builder.moveTo(start);
     }
 
@@ -63,6 +65,11 @@ final class InnerLoop {
     }
 
     private void jumpToStart(FrameState frame) {
-        builder.jump(start, carried.stream().map(frame::primitive).toArray(Value[]::new));
+        builder.jump(
+                start,
+                Stream.concat(
+                                carried.stream().map(frame::primitive),
+                                frame.fields().values().stream())
+                        .toArray(Value[]::new));
     }
 }

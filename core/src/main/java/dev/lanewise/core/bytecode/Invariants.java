@@ -11,6 +11,7 @@ import dev.lanewise.core.ir.Value;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -26,6 +27,9 @@ final class Invariants {
 
     /** The sources that are fetched on the way to some argument. */
     private final Set<Source> fetched = new HashSet<>();
+
+    private final Set<Guard> guards = new LinkedHashSet<>();
+    private final Set<String> assumptions = new LinkedHashSet<>();
 
     Invariants(Function function) {
         this.function = function;
@@ -121,21 +125,40 @@ final class Invariants {
         return parameter(new Argument.Elements(array.source()), Scalar.PTR, pointee, array.name());
     }
 
+    void require(Guard guard) {
+        guards.add(guard);
+        if (!(guard instanceof Guard.Null)) {
+            guard.sources().forEach(this::markFetched);
+        }
+    }
+
+    /** Requires what is only a guess, which a user would put in the given words. */
+    void assume(Guard guard, String words) {
+        require(guard);
+        assumptions.add(words);
+    }
+
     /** Makes the site fetch even the references that the loop ignores, since Java would. */
     void fetchUnusedReferences() throws Untranslatable {
         for (Reference reference : List.copyOf(loaded.values()).reversed()) {
-            if (fetched.contains(reference.source())) {
-                continue;
+            Source source = reference.source();
+            if (!fetched.contains(source) && !guards.contains(new Guard.Null(source))) {
+                require(new Guard.NotNull(source));
             }
-            if (!reference.isArray()) {
-                throw new Untranslatable(
-                        Kind.OBJECTS,
-                        "the loop reads the object `"
-                                + reference.name()
-                                + "` but none of its fields; read it outside the loop");
-            }
-            length(reference);
         }
+        for (Guard guard : guards) {
+            if (guard instanceof Guard.Null(var source) && fetched.contains(source)) {
+                throw Obstacles.objects("uses a reference that is null");
+            }
+        }
+    }
+
+    List<Guard> guards() {
+        return List.copyOf(guards);
+    }
+
+    List<String> assumptions() {
+        return List.copyOf(assumptions);
     }
 
     Value stateBuffer() {
@@ -162,6 +185,7 @@ final class Invariants {
                     switch (link) {
                         case Source.InstanceField field -> field.holder();
                         case Source.Element element -> element.array();
+                        case Source.Cast cast -> cast.object();
                         case Source.Variable _, Source.StaticField _, Source.IntConstant _ -> link;
                     };
         }

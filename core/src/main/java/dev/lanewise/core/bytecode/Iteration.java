@@ -1,15 +1,20 @@
 package dev.lanewise.core.bytecode;
 
+import dev.lanewise.core.ir.BinaryOp;
 import dev.lanewise.core.ir.Block;
 import dev.lanewise.core.ir.Edge;
 import dev.lanewise.core.ir.Emitter;
 import dev.lanewise.core.ir.IrBuilder;
 import dev.lanewise.core.ir.Op;
 import dev.lanewise.core.ir.Terminator;
+import dev.lanewise.core.ir.Type.Scalar;
 import dev.lanewise.core.ir.Value;
+import dev.lanewise.core.opt.Folder;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Objects;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -37,15 +42,52 @@ final class Iteration implements Emitter<Value> {
     final Link exit = new Link();
 
     private final IrBuilder builder;
+    private final Emitter<Value> folder;
+
+    /** The phis that are known to be 0 or 1. */
+    private final Set<Value> flags = new HashSet<>();
+
     private final List<Ending> endings = new ArrayList<>();
 
     Iteration(IrBuilder builder) {
         this.builder = builder;
+        folder = new Folder<>(builder);
     }
 
     @Override
     public Value emit(Op<Value> op) {
-        return builder.emit(op);
+        return folder.emit(op);
+    }
+
+    /** The value that the links bring to the current block: a phi, unless they all agree. */
+    Value merge(List<Link> links, List<Value> values) {
+        Value first = values.getFirst();
+        if (values.stream().allMatch(first::equals)) {
+            return first;
+        }
+        for (int index = 0; index < links.size(); index++) {
+            links.get(index).arguments.add(values.get(index));
+        }
+        Value phi = builder.addPhi(builder.block(), first.type());
+        if (values.stream().allMatch(this::isFlag)) {
+            flags.add(phi);
+        }
+        return phi;
+    }
+
+    private boolean isFlag(Value value) {
+        return value.is(0) || value.is(1) || flags.contains(value);
+    }
+
+    /** What the JVM keeps of a value that it returns as, or stores in a field of, a given type. */
+    Value narrow(Value value, String descriptor) {
+        return switch (descriptor) {
+            case "Z" -> isFlag(value) ? value : binary(BinaryOp.AND, value, 1);
+            case "B" -> resize(resize(value, Scalar.I8, true), Scalar.I32, true);
+            case "S" -> resize(resize(value, Scalar.I16, true), Scalar.I32, true);
+            case "C" -> resize(resize(value, Scalar.I16, false), Scalar.I32, false);
+            default -> value;
+        };
     }
 
     /** Continues in a new block, to which the links lead. */
@@ -66,6 +108,9 @@ final class Iteration implements Emitter<Value> {
 
     /** Leaves this iteration to Java where Java would throw. */
     void exitUnless(Value condition) {
+        if (condition.is(-1)) {
+            return;
+        }
         Link passed = new Link();
         branch(condition, passed, exit);
         begin("checked", List.of(passed));

@@ -117,10 +117,11 @@ public final class LoopFinder {
         }
         used.or(written);
         used.and(liveness.at(header));
-        return interfaceOf(header, used, written);
+        return interfaceOf(cycle, used, written);
     }
 
-    private Outcome<LoopInterface> interfaceOf(CodeBlock header, BitSet passed, BitSet written) {
+    private Outcome<LoopInterface> interfaceOf(Cycle cycle, BitSet passed, BitSet written) {
+        CodeBlock header = cycle.header();
         List<Optional<String>> descriptors = types.at(header);
         List<Local> inputs = new ArrayList<>();
         List<Local> state = new ArrayList<>();
@@ -134,7 +135,9 @@ public final class LoopFinder {
                         "the loop uses " + object + " before it is constructed");
             }
             Local local = new Local(slot, descriptors.get(slot).orElseThrow());
-            if (written.get(slot) && local.isReference()) {
+            if (written.get(slot)
+                    && local.isReference()
+                    && !cycle.canAvoid(cycle.writersOf(slot))) {
                 return refuse(
                         header,
                         Kind.OBJECTS,
@@ -143,7 +146,7 @@ public final class LoopFinder {
                                 + " changes from one iteration to the next");
             }
             inputs.add(local);
-            if (written.get(slot)) {
+            if (written.get(slot) && !local.isReference()) {
                 state.add(local);
             }
             slots += local.isWide() ? 2 : 1;

@@ -6,7 +6,8 @@ import java.util.List;
  * What passes between a method and the call in front of one of its loops.
  *
  * @param inputs by slot, the locals that are live at the header and that the loop reads or writes
- * @param state by slot, the inputs that the loop writes; all are primitive
+ * @param state by slot, the primitive inputs that the loop writes. A path that writes a reference
+ *     among them is left to Java
  */
 public record LoopInterface(List<Local> inputs, List<Local> state) {
     /**

@@ -5,20 +5,22 @@ import static org.objectweb.asm.Opcodes.*;
 import dev.lanewise.core.Refusal.Kind;
 import org.objectweb.asm.Type;
 import org.objectweb.asm.tree.AbstractInsnNode;
-import org.objectweb.asm.tree.FieldInsnNode;
 import org.objectweb.asm.tree.InvokeDynamicInsnNode;
+import org.objectweb.asm.tree.LdcInsnNode;
 import org.objectweb.asm.tree.MethodInsnNode;
 import org.objectweb.asm.tree.TypeInsnNode;
 
 /** Says in the user's terms why an instruction has no translation. */
 final class Obstacles {
+    private static final String SUBJECT = "the loop ";
+
     private Obstacles() {}
 
     /** Whether it calls a method that the source names, rather than a constructor or boxing. */
     static boolean isOpaqueCall(AbstractInsnNode node) {
         return node instanceof MethodInsnNode call
                 && !call.name.equals("<init>")
-                && !call.name.equals("valueOf")
+                && !(call.name.equals("valueOf") && call.owner.startsWith("java/"))
                 && Translator.operationOf(call) == null;
     }
 
@@ -30,15 +32,34 @@ final class Obstacles {
                             "the loop calls `" + simpleName(call.owner) + "." + call.name + "`");
             case InvokeDynamicInsnNode call ->
                     new Untranslatable(Kind.CALL, "the loop " + dynamicAction(call));
-            case FieldInsnNode field ->
-                    new Untranslatable(
-                            Kind.FIELD,
-                            "the loop assigns the field `"
-                                    + field.name
-                                    + "`; use a local in the loop and assign the field after it");
             case TypeInsnNode type when type.getOpcode() != ANEWARRAY -> ofTypeInstruction(type);
             default -> ofOpcode(node.getOpcode());
         };
+    }
+
+    /**
+     * A call is a better explanation than the text or the array that is built to be passed to it.
+     */
+    static void blameCallForArgument(Instruction instruction, CodeBlock block)
+            throws Untranslatable {
+        if (instruction.opcode() == ANEWARRAY
+                || (instruction.node() instanceof LdcInsnNode load && load.cst instanceof String)) {
+            for (Instruction later : block.instructions) {
+                if (later.position() > instruction.position() && isOpaqueCall(later.node())) {
+                    throw of(later.node());
+                }
+            }
+        }
+    }
+
+    /** Explains a call by what keeps it from being inlined. Advice about the callee is dropped. */
+    static Untranslatable inside(MethodInsnNode call, Untranslatable cause) {
+        String reason = cause.at(0).message().split(";", 2)[0];
+        String clause =
+                reason.startsWith(SUBJECT)
+                        ? ", which " + reason.substring(SUBJECT.length())
+                        : ", and " + reason;
+        return new Untranslatable(Kind.CALL, of(call).at(0).message() + clause);
     }
 
     private static String dynamicAction(InvokeDynamicInsnNode call) {
@@ -74,10 +95,10 @@ final class Obstacles {
     }
 
     static Untranslatable objects(String action) {
-        return new Untranslatable(Kind.OBJECTS, "the loop " + action);
+        return new Untranslatable(Kind.OBJECTS, SUBJECT + action);
     }
 
-    private static String simpleName(String internalName) {
+    static String simpleName(String internalName) {
         String name = Type.getObjectType(internalName).getClassName();
         return name.substring(name.lastIndexOf('.') + 1);
     }

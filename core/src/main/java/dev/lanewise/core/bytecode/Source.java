@@ -16,11 +16,24 @@ public sealed interface Source {
         }
     }
 
-    /** A field as an instruction names it. The site must resolve it, and refuse a volatile one. */
+    /** A field that is not volatile, by the class that declares it. */
     record InstanceField(Source holder, String owner, String name, String descriptor)
-            implements Source {}
+            implements Field {}
 
-    record StaticField(String owner, String name, String descriptor) implements Source {}
+    record StaticField(String owner, String name, String descriptor) implements Field {}
+
+    sealed interface Field extends Source {
+        String owner();
+
+        String name();
+
+        default Member member() {
+            return new Member(owner(), name(), descriptor());
+        }
+    }
+
+    /** An object that turns out to be an array of primitives, or of arrays of them. */
+    record Cast(Source object, String descriptor) implements Source {}
 
     /** An element of an array of references, at an {@code int} source plus a constant. */
     record Element(Source array, Source index, int offset, String descriptor) implements Source {}

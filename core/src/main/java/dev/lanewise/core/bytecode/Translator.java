@@ -13,15 +13,15 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 import org.objectweb.asm.tree.AbstractInsnNode;
 import org.objectweb.asm.tree.FieldInsnNode;
-import org.objectweb.asm.tree.FieldNode;
 import org.objectweb.asm.tree.IincInsnNode;
 import org.objectweb.asm.tree.IntInsnNode;
 import org.objectweb.asm.tree.LdcInsnNode;
 import org.objectweb.asm.tree.MethodInsnNode;
+import org.objectweb.asm.tree.TypeInsnNode;
 import org.objectweb.asm.tree.VarInsnNode;
 
 /** Translates the instructions that do not branch, each by its effect on a frame. */
-record Translator(MethodCode code, Iteration ir, Invariants invariants) {
+record Translator(MethodCode code, Iteration ir, Invariants invariants, Translation translation) {
     /** The element types of the array loads, and of the stores, in the order of their opcodes. */
     private static final List<Scalar> ELEMENTS =
             List.of(
@@ -33,6 +33,10 @@ record Translator(MethodCode code, Iteration ir, Invariants invariants) {
                     Scalar.I8,
                     Scalar.I16,
                     Scalar.I16);
+
+    Translator(MethodCode code, Translation translation) {
+        this(code, translation.ir, translation.invariants, translation);
+    }
 
     void translate(Instruction instruction, FrameState frame) throws Untranslatable {
         AbstractInsnNode node = instruction.node();
@@ -78,7 +82,9 @@ record Translator(MethodCode code, Iteration ir, Invariants invariants) {
                 frame.push(invariants.row(frame.popReference(), index));
             }
             case ARRAYLENGTH -> frame.push(invariants.length(frame.popReference()));
-            case GETFIELD, GETSTATIC -> frame.push(field((FieldInsnNode) node, frame));
+            case GETFIELD, GETSTATIC, PUTFIELD, PUTSTATIC ->
+                    translation.fields.translate((FieldInsnNode) node, code.owner.name, frame);
+            case CHECKCAST -> frame.push(cast((TypeInsnNode) node, frame.popReference()));
             default -> {
                 Operation operation = operationOf(node);
                 if (operation == null) {
@@ -138,33 +144,19 @@ record Translator(MethodCode code, Iteration ir, Invariants invariants) {
         return ir.offset(invariants.elements(array), wideIndex, element.bytes());
     }
 
-    private Operand field(FieldInsnNode field, FrameState frame) throws Untranslatable {
-        if (isVolatileHere(field)) {
-            throw new Untranslatable(
-                    Kind.FIELD,
-                    "the loop reads the volatile field `"
-                            + field.name
-                            + "`; read it into a local before the loop");
+    /** A cast of a reference that never changes is checked once, by the call site. */
+    private Operand cast(TypeInsnNode node, Reference object) throws Untranslatable {
+        if (!node.desc.startsWith("[")) {
+            Untranslatable.unless(translation.linkage.find(node.desc, code.owner.name));
+            invariants.require(new Guard.InstanceOf(object.source(), node.desc));
+            return object;
         }
-        if (field.getOpcode() == GETSTATIC) {
-            return invariants.read(
-                    new Source.StaticField(field.owner, field.name, field.desc), field.name);
+        if (node.desc.equals(object.source().descriptor())) {
+            return object;
         }
-        Reference holder = frame.popReference();
-        return invariants.read(
-                new Source.InstanceField(holder.source(), field.owner, field.name, field.desc),
-                holder.name().equals("this") ? field.name : holder.name() + "." + field.name);
-    }
-
-    /** The fields of other classes are known only at the call site. */
-    private boolean isVolatileHere(FieldInsnNode field) {
-        if (field.owner.equals(code.owner.name)) {
-            for (FieldNode declared : code.owner.fields) {
-                if (declared.name.equals(field.name) && declared.desc.equals(field.desc)) {
-                    return (declared.access & ACC_VOLATILE) != 0;
-                }
-            }
+        if (node.desc.endsWith(";")) {
+            throw Obstacles.of(node);
         }
-        return false;
+        return invariants.read(new Source.Cast(object.source(), node.desc), object.name());
     }
 }

@@ -141,7 +141,7 @@ class LoopReaderTest {
                         });
         assertEquals(
                 new Refusal(Kind.SHAPE, 0, "the loop keeps a value on the operand stack"),
-                refusalOf(LoopReader.read(subject.loop("run"))));
+                refusalOf(subject.read(subject.loop("run"))));
     }
 
     @Test
@@ -167,7 +167,7 @@ class LoopReaderTest {
         List<Value> parameters = loop.function().parameters();
         assertEquals(
                 "i, all.length, row, data.length, rows[row - 1].length, rows[row - 1], scale,"
-                        + " all[2].row, next.next.data.length, next.next.data, rows[0].length",
+                        + " all[2].row, next.next.data.length, next.next.data",
                 String.join(", ", parameters.stream().map(Value::name).toList()));
 
         Source self = new Source.Variable(new Local(0, LocalTypes.OBJECT));
@@ -191,7 +191,7 @@ class LoopReaderTest {
                     System.out.printf("%d", a[i]);        | CALL       | calls `PrintStream.printf`
                     String s = "" + a[i];                 | CALL       | builds a string
                     Runnable r = () -> {};                | CALL       | makes a lambda
-                    plain = a[i];                         | FIELD      | assigns the field `plain`
+                    next = this;                          | FIELD      | reference to the field `next`
                     a[i] = shared;                        | FIELD      | volatile field `shared`
                     new Object();                         | OBJECTS    | instance of `Object`
                     int[] t = new int[i];                 | OBJECTS    | allocates an array
@@ -199,11 +199,8 @@ class LoopReaderTest {
                     m[i] = a;                             | OBJECTS    | stores references
                     a[i] = m[i][0];                       | OBJECTS    | references from `m`
                     (i > 3 ? a : m[0])[i] = 0;            | OBJECTS    | chooses which array
-                    ((int[]) o)[i] = 0;                   | OBJECTS    | casts to `int[]`
                     if (o instanceof String) a[i] = 0;    | OBJECTS    | type `String`
                     if (o == a) a[i] = 0;                 | OBJECTS    | compares references
-                    if (o == null) a[i] = 0;              | OBJECTS    | whether `o` is null
-                    Object t = next.next; a[i] = 0;       | OBJECTS    | object `next.next`
                     String s = "text";                    | OBJECTS    | not a number
                     if (flags[i]) a[i] = 0;               | OPERATION  | boolean array `flags`
                     a[i] %= 1.5f;                         | OPERATION  | floating-point `%`
@@ -220,7 +217,7 @@ class LoopReaderTest {
                         }
                         """
                                 .formatted(body));
-        Refusal refusal = refusalOf(LoopReader.read(subject.loops("run").getFirst()));
+        Refusal refusal = refusalOf(subject.read(subject.loops("run").getFirst()));
         assertEquals(new Refusal(kind, 3, refusal.message()), refusal);
         assertTrue(refusal.message().contains(part), refusal.message());
     }

@@ -12,8 +12,10 @@ import dev.lanewise.testing.Segments;
 import java.lang.reflect.Array;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.function.Consumer;
 import org.objectweb.asm.ClassReader;
+import org.objectweb.asm.ClassWriter;
 import org.objectweb.asm.MethodVisitor;
 import org.objectweb.asm.Opcodes;
 import org.objectweb.asm.tree.ClassNode;
@@ -59,8 +61,24 @@ record Subject(ClassNode node) {
         return loops(name).getLast();
     }
 
+    /** Reads a loop with no other class in sight. */
+    Outcome<JavaLoop> read(BytecodeLoop loop) {
+        ClassWriter writer = new ClassWriter(0);
+        node.accept(writer);
+        try {
+            Optional<ClassFile> self = Optional.of(new ClassFile(writer.toByteArray()));
+            return LoopReader.read(
+                    loop,
+                    "run",
+                    new ClassPathLinkage(
+                            name -> self.filter(_ -> name.equals(node.name)), _ -> List.of()));
+        } catch (ClassFile.MalformedException e) {
+            throw new AssertionError(e);
+        }
+    }
+
     JavaLoop read(String name) {
-        JavaLoop loop = LoopReader.read(loop(name)).orElseThrow();
+        JavaLoop loop = read(loop(name)).orElseThrow();
         Verifier.verify(loop.function());
         return loop;
     }

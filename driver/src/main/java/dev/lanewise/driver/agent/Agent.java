@@ -49,9 +49,11 @@ public final class Agent {
             throws ReflectiveOperationException {
         Path report = options.report();
         NativeCompiler compiler = new NativeCompiler(options);
+        JvmInternals jvm = privileges.internals();
         Engine engine =
                 new Engine(
-                        privileges.internals(),
+                        jvm,
+                        new InstalledCode(options.classes(), jvm.countAgents() == 1),
                         compiler,
                         new CompilerThread(options.eager()),
                         new Engine.Mode(options.eager(), options.force(), report != null));

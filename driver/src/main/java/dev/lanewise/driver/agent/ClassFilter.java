@@ -15,6 +15,12 @@ public record ClassFilter(ClassPatterns include, ClassPatterns exclude) {
                             + ":*.jasypt.*:*.jcraft.jsch.*:*.nimbusds.jose.*:*.jose4j.*"
                             + ":*.whispersystems.*:javax.crypto.*:sun.security.*");
 
+    /** Whether a class's methods may become part of another's loops. It need not be included. */
+    boolean mayInline(String className) {
+        return accepts(className)
+                || !(exclude.matches(className) || CRYPTOGRAPHY.matches(className));
+    }
+
     /** The name has dots. */
     public boolean accepts(String className) {
         if (exclude.matches(className)) {

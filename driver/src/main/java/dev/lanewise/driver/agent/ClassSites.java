@@ -37,13 +37,7 @@ final class ClassSites implements BiFunction<Lookup, Integer, CallSite> {
         Site site = sites[number];
         if (site == null) {
             LoopInterface locals = loops.get(number).call().orElseThrow();
-            site =
-                    new Site(
-                            engine,
-                            records.get(number),
-                            classFile,
-                            holder,
-                            Holder.idle(holder, number, locals));
+            site = new Site(engine, records.get(number), classFile, locals, holder, number);
             sites[number] = site;
         }
         return site;

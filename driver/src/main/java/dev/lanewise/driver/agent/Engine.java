@@ -23,12 +23,13 @@ final class Engine {
      * How sites behave.
      *
      * @param eager whether a site is linked at its first call, rather than when it is hot
-     * @param force whether a call may cost a method its inlining
+     * @param force whether a call may cost a method its inlining, and a site never backs off
      * @param reports whether to keep a record of every loop and count its calls
      */
     record Mode(boolean eager, boolean force, boolean reports) {}
 
     private final JvmInternals jvm;
+    private final InstalledCode installed;
     private final KernelCompiler compiler;
     private final Executor executor;
     private final Mode mode;
@@ -38,8 +39,14 @@ final class Engine {
     private final AtomicInteger classCount = new AtomicInteger();
 
     /** The executor runs compilations, one at a time. */
-    Engine(JvmInternals jvm, KernelCompiler compiler, Executor executor, Mode mode) {
+    Engine(
+            JvmInternals jvm,
+            InstalledCode installed,
+            KernelCompiler compiler,
+            Executor executor,
+            Mode mode) {
         this.jvm = jvm;
+        this.installed = installed;
         this.compiler = compiler;
         this.executor = executor;
         this.mode = mode;
@@ -47,6 +54,10 @@ final class Engine {
 
     JvmInternals jvm() {
         return jvm;
+    }
+
+    InstalledCode installed() {
+        return installed;
     }
 
     KernelCompiler compiler() {

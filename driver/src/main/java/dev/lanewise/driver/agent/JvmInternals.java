@@ -5,6 +5,7 @@ import static java.lang.invoke.MethodType.methodType;
 import java.lang.invoke.MethodHandle;
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.MethodHandles.Lookup;
+import java.lang.reflect.Field;
 import java.security.ProtectionDomain;
 import org.jspecify.annotations.Nullable;
 
@@ -15,6 +16,7 @@ final class JvmInternals {
     private final MethodHandle findLoadedClass;
     private final MethodHandle shouldBeInitialized;
     private final MethodHandle getUnsafe;
+    private final Lookup trusted;
 
     /** To the lookup's module, {@code java.lang} is open and {@code jdk.internal.misc} exported. */
     JvmInternals(Lookup privileged) throws ReflectiveOperationException {
@@ -43,6 +45,54 @@ final class JvmInternals {
         shouldBeInitialized =
                 privileged.findVirtual(
                         unsafe, "shouldBeInitialized", methodType(boolean.class, Class.class));
+        trusted = trustedLookup(privileged, unsafe);
+    }
+
+    /**
+     * The JDK's own lookup. A callee may lie in any module, and read its class's private fields.
+     */
+    private Lookup trustedLookup(Lookup privileged, Class<?> unsafe)
+            throws ReflectiveOperationException {
+        Field field = Lookup.class.getDeclaredField("IMPL_LOOKUP");
+        MethodHandle offset =
+                privileged.findVirtual(
+                        unsafe, "staticFieldOffset", methodType(long.class, Field.class));
+        MethodHandle get =
+                privileged.findVirtual(
+                        unsafe, "getReference", methodType(Object.class, Object.class, long.class));
+        try {
+            Object instance = getUnsafe.invoke();
+            return (Lookup) get.invoke(instance, Lookup.class, offset.invoke(instance, field));
+        } catch (Throwable e) {
+            throw unchecked(e);
+        }
+    }
+
+    /** A lookup with just the access that the code of a class has. */
+    Lookup lookupIn(Class<?> type) {
+        return trusted.in(type);
+    }
+
+    /** The number of agents, native ones included, with which the JVM was started. */
+    int countAgents() {
+        try {
+            MethodHandle arguments =
+                    trusted.findStatic(
+                            Class.forName("jdk.internal.misc.VM"),
+                            "getRuntimeArguments",
+                            methodType(String[].class));
+            int agents = 0;
+            for (String argument : (String[]) arguments.invokeExact()) {
+                if (argument.startsWith("-javaagent")
+                        || argument.startsWith("-agent")
+                        || argument.startsWith("-Xrun")) {
+                    agents++;
+                }
+            }
+            return agents;
+        } catch (Throwable e) {
+            throw unchecked(e);
+        }
     }
 
     /**

@@ -4,9 +4,12 @@ import static java.lang.invoke.MethodType.methodType;
 
 import dev.lanewise.core.Outcome;
 import dev.lanewise.core.Refusal;
+import dev.lanewise.core.Refusal.Kind;
 import dev.lanewise.core.bytecode.JavaLoop;
-import dev.lanewise.core.bytecode.Source;
+import dev.lanewise.core.bytecode.LoopInterface;
 import dev.lanewise.driver.report.Verdict;
+import dev.lanewise.driver.site.Backoff;
+import dev.lanewise.driver.site.Holder;
 import dev.lanewise.driver.site.LinkedKernel;
 import dev.lanewise.driver.site.LiveSite;
 import java.lang.invoke.CallSite;
@@ -15,38 +18,58 @@ import java.lang.invoke.MethodHandles;
 import java.lang.invoke.MethodHandles.Lookup;
 import java.lang.invoke.MethodType;
 import java.lang.invoke.MutableCallSite;
-import java.util.Map;
+import java.util.Arrays;
 import java.util.Objects;
 import java.util.concurrent.atomic.AtomicInteger;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The call site of a hot loop. It starts idle, and compiling leaves it live, or idle for good, or
- * waiting for a class that the loop needs. Each change makes the JIT compiler discard the callers'
- * code, so there are at most three.
+ * waiting: for a class that the loop needs, or for a look at the loop's objects. Each change makes
+ * the JIT compiler discard the callers' code, so there are few.
  */
-final class Site {
+final class Site implements InstalledCode.Dependent, Backoff.Owner {
     /** A waiting site tries again after 1, 2, 4, ... entries, up to this many. */
     private static final int PATIENCE = 1 << 20;
+
+    /** How often a loop whose kernel disappoints is compiled from new guesses. */
+    private static final int SECOND_GUESSES = 2;
+
+    private enum State {
+        NEW,
+        WAITING,
+        LIVE,
+        RETIRED
+    }
 
     private final Engine engine;
     private final LoopRecord record;
     private final byte[] classFile;
+    private final LoopInterface locals;
     private final Lookup holder;
     private final MethodHandle idle;
     private final MutableCallSite callSite;
     private final AtomicInteger entriesWhileWaiting = new AtomicInteger();
 
-    // Only compilations use these, and they run one at a time.
-    private boolean waiting;
-    private boolean settled;
+    // These change under the site's lock.
+    private volatile State state = State.NEW;
+    private boolean restsOnGuesses;
+    private int secondGuesses;
 
     /** The class file is the loop's, without its calls. */
-    Site(Engine engine, LoopRecord record, byte[] classFile, Lookup holder, MethodHandle idle) {
+    Site(
+            Engine engine,
+            LoopRecord record,
+            byte[] classFile,
+            LoopInterface locals,
+            Lookup holder,
+            int number) {
         this.engine = engine;
         this.record = record;
         this.classFile = classFile;
+        this.locals = locals;
         this.holder = holder;
-        this.idle = idle;
+        idle = Holder.idle(holder, number, locals);
         callSite = new MutableCallSite(idle);
     }
 
@@ -54,93 +77,156 @@ final class Site {
      * Asks for a compilation. Threads that race to link the site each ask, and the first counts.
      */
     CallSite link() {
-        engine.executor().execute(this::compile);
+        engine.executor().execute(() -> compile(State.NEW, null));
         return callSite;
     }
 
-    private void compile() {
-        if (settled) {
+    private void compile(State expected, @Nullable Sample sample) {
+        if (state != expected) {
             return;
         }
         try {
             long start = System.nanoTime();
-            switch (record.id.readFrom(classFile)) {
-                case Outcome.Done<JavaLoop>(var loop) -> resolve(loop, start);
-                case Outcome.Refused<JavaLoop>(var refusal) -> refuse(refusal);
+            ClassLoader loader = Objects.requireNonNull(holder.lookupClass().getClassLoader());
+            Class<?> owner = engine.jvm().findLoaded(loader, record.id.className());
+            JvmLinkage linkage =
+                    new JvmLinkage(engine, Objects.requireNonNull(owner), this, sample);
+            Outcome<JavaLoop> read = record.id.readFrom(classFile, linkage);
+            if (sample == null && linkage.consultedSample()) {
+                await();
+                return;
+            }
+            switch (read) {
+                case Outcome.Done<JavaLoop>(var loop) -> vectorize(loop, linkage, start);
+                case Outcome.Refused<JavaLoop>(var refusal) -> refuse(refusal, linkage);
             }
         } catch (Throwable bug) {
-            settle(idle, new Verdict.Failed(bug));
+            failed(bug);
         }
     }
 
-    private void resolve(JavaLoop loop, long start) throws ReflectiveOperationException {
-        ClassLoader loader = Objects.requireNonNull(holder.lookupClass().getClassLoader());
-        Class<?> owner = engine.jvm().findLoaded(loader, record.id.className());
-        Lookup caller = MethodHandles.privateLookupIn(Objects.requireNonNull(owner), holder);
-        switch (new FieldResolver(engine.jvm(), caller, record.id.line()).resolve(loop)) {
-            case FieldResolver.Resolved(var getters) -> vectorize(loop, getters, start);
-            case FieldResolver.Unresolved(var refusal, boolean temporary) -> {
-                if (temporary && entriesWhileWaiting.get() < PATIENCE) {
-                    await(refusal);
-                } else {
-                    refuse(refusal);
-                }
-            }
-        }
-    }
-
-    private void vectorize(JavaLoop loop, Map<Source, MethodHandle> getters, long start)
+    private void vectorize(JavaLoop loop, JvmLinkage linkage, long start)
             throws ReflectiveOperationException {
         switch (engine.compiler().compile(record.id, loop)) {
-            case Outcome.Refused<LinkedKernel>(var refusal) -> refuse(refusal);
+            case Outcome.Refused<LinkedKernel>(var refusal) -> retire(new Verdict.Scalar(refusal));
             case Outcome.Done<LinkedKernel>(var linked) -> {
+                long paysFrom = linked.kernel().progress().paysFrom();
                 LiveSite.Listener listener =
                         new LiveSite.Listener(
-                                engine.mode().reports() ? bind(record, "countCall") : null,
-                                bind(this, "failed", Throwable.class));
-                MethodHandle live = LiveSite.define(loop, linked, getters, listener);
-                settle(live, new Verdict.Vectorized(linked.kernel(), System.nanoTime() - start));
+                                engine.mode().reports()
+                                        ? bind(record, "countCall", methodType(void.class))
+                                        : null,
+                                bind(this, "failed", methodType(void.class, Throwable.class)),
+                                paysFrom > 0 && !engine.mode().force()
+                                        ? new Backoff(paysFrom, this)
+                                        : null);
+                goLive(
+                        LiveSite.define(loop, linked, linkage.bind(loop), listener),
+                        new Verdict.Vectorized(linked.kernel(), System.nanoTime() - start),
+                        linkage.isProvisional() || linkage.consultedSample());
             }
         }
     }
 
-    private void await(Refusal refusal) throws ReflectiveOperationException {
-        record.decide(new Verdict.Scalar(refusal));
-        if (!waiting) {
-            waiting = true;
-            callSite.setTarget(
-                    MethodHandles.foldArguments(idle, bind(this, "enteredWhileWaiting")));
+    private synchronized void goLive(MethodHandle live, Verdict verdict, boolean guessed) {
+        if (state != State.RETIRED) {
+            restsOnGuesses = guessed;
+            record.decide(verdict);
+            enter(State.LIVE, live);
         }
     }
 
-    /** The call site calls this. */
-    void enteredWhileWaiting() {
-        if (Integer.bitCount(entriesWhileWaiting.incrementAndGet()) == 1) {
-            engine.executor().execute(this::compile);
+    private synchronized void refuse(Refusal refusal, JvmLinkage linkage) {
+        if (!linkage.isProvisional() || entriesWhileWaiting.get() >= PATIENCE) {
+            retire(new Verdict.Scalar(refusal));
+        } else if (state != State.RETIRED) {
+            record.decide(new Verdict.Scalar(refusal));
+            await();
         }
+    }
+
+    /** An entry that starts a compilation then takes the site as it is, which may be live. */
+    private synchronized void await() {
+        if (state == State.NEW || state == State.LIVE) {
+            MethodType type = idle.type();
+            MethodHandle offer =
+                    bind(this, "offer", methodType(void.class, Object[].class))
+                            .asCollector(Object[].class, type.parameterCount())
+                            .asType(type.changeReturnType(void.class));
+            MethodHandle isLive = bind(this, "isLive", methodType(boolean.class));
+            MethodHandle isDue = bind(this, "isDue", methodType(boolean.class));
+            MethodHandle ifLive =
+                    MethodHandles.guardWithTest(isLive, callSite.dynamicInvoker(), idle);
+            enter(
+                    State.WAITING,
+                    MethodHandles.guardWithTest(
+                            isDue, MethodHandles.foldArguments(ifLive, offer), idle));
+        }
+    }
+
+    /** The call site calls this while it waits. */
+    boolean isDue() {
+        return Integer.bitCount(entriesWhileWaiting.incrementAndGet()) == 1;
+    }
+
+    /** The call site calls this with the loop's inputs. */
+    void offer(@Nullable Object[] inputs) {
+        Sample sample = new Sample(locals.inputs(), Arrays.asList(inputs));
+        engine.executor().execute(() -> compile(State.WAITING, sample));
+    }
+
+    /** The call site calls this after an offer. */
+    boolean isLive() {
+        return state == State.LIVE;
     }
 
     /** The call site calls this. */
     void failed(Throwable bug) {
-        record.decide(new Verdict.Failed(bug));
-        callSite.setTarget(idle);
+        retire(new Verdict.Failed(bug));
     }
 
-    private void refuse(Refusal refusal) {
-        settle(idle, new Verdict.Scalar(refusal));
-    }
-
-    private void settle(MethodHandle target, Verdict verdict) {
-        settled = true;
-        record.decide(verdict);
-        if (!callSite.getTarget().equals(target)) {
-            callSite.setTarget(target);
+    /** Receivers may have changed, or a class that a path needed may have come. */
+    @Override
+    public synchronized void disappointed() {
+        if (state == State.LIVE && restsOnGuesses && secondGuesses++ < SECOND_GUESSES) {
+            entriesWhileWaiting.set(0);
+            await();
         }
     }
 
-    private static MethodHandle bind(Object receiver, String method, Class<?>... parameters)
-            throws ReflectiveOperationException {
-        MethodType type = methodType(void.class, parameters);
-        return MethodHandles.lookup().bind(receiver, method, type);
+    @Override
+    public void givenUp() {
+        turnOff(Kind.COST, "its kernel was turned off, since it kept declining or stopping early");
+    }
+
+    @Override
+    public void invalidate(String className) {
+        turnOff(Kind.CALL, "the loop depends on " + className + ", which was redefined");
+    }
+
+    private void turnOff(Kind kind, String reason) {
+        retire(new Verdict.Scalar(new Refusal(kind, record.id.line(), reason)));
+    }
+
+    private synchronized void retire(Verdict verdict) {
+        if (state != State.RETIRED) {
+            record.decide(verdict);
+            enter(State.RETIRED, idle);
+        }
+    }
+
+    private void enter(State next, MethodHandle target) {
+        if (!callSite.getTarget().equals(target)) {
+            callSite.setTarget(target);
+        }
+        state = next;
+    }
+
+    private static MethodHandle bind(Object receiver, String method, MethodType type) {
+        try {
+            return MethodHandles.lookup().bind(receiver, method, type);
+        } catch (ReflectiveOperationException e) {
+            throw new LinkageError("no method " + method, e);
+        }
     }
 }

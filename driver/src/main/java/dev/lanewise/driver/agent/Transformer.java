@@ -13,6 +13,7 @@ import org.jspecify.annotations.Nullable;
  *
  * <p>A class that is redefined or retransformed gets no calls, since whoever asked for that may
  * still change it. Its kernels then serve only the activations of the old code, which they match.
+ * Those that have inlined its methods are turned off.
  */
 final class Transformer implements ClassFileTransformer {
     private final Engine engine;
@@ -33,11 +34,15 @@ final class Transformer implements ClassFileTransformer {
             @Nullable Class<?> redefined,
             @Nullable ProtectionDomain domain,
             byte[] classFile) {
-        if (loader == null
-                || name == null
-                || redefined != null
-                || (name.startsWith("dev/lanewise/") && ownDomain.equals(domain))
-                || isInJdk(module, loader)) {
+        if (redefined != null) {
+            engine.installed().redefining(redefined);
+            return null;
+        }
+        if (name == null || (name.startsWith("dev/lanewise/") && ownDomain.equals(domain))) {
+            return null;
+        }
+        engine.installed().loading(module, name, classFile);
+        if (loader == null || isInJdk(module, loader)) {
             return null;
         }
         String className = name.replace('/', '.');

@@ -76,8 +76,8 @@ record Examiner(Program program, InputClass input, Pipeline pipeline, Set<Trace.
         private Verdict verdict(BytecodeLoop loop, String symbol) {
             long start = System.nanoTime();
             try {
-                Outcome<JavaLoop> read = LoopReader.read(loop, symbol);
-                return switch (read.then(new VolatileFields(program)::refuse).then(this::compile)) {
+                Outcome<JavaLoop> read = LoopReader.read(loop, symbol, program.linkage());
+                return switch (read.then(this::compile)) {
                     case Outcome.Done(var done) -> {
                         compiled = Optional.of(done);
                         yield new Verdict.Vectorized(done.kernel(), System.nanoTime() - start);

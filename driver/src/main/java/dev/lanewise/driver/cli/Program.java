@@ -2,7 +2,10 @@ package dev.lanewise.driver.cli;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.lanewise.core.analysis.Graphs;
 import dev.lanewise.core.bytecode.ClassFile;
+import dev.lanewise.core.bytecode.ClassPathLinkage;
+import dev.lanewise.core.bytecode.Linkage;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;
@@ -11,6 +14,8 @@ import java.net.URL;
 import java.net.URLClassLoader;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -22,6 +27,7 @@ import java.util.concurrent.ConcurrentHashMap;
 final class Program implements AutoCloseable {
     private final SortedMap<String, InputClass> classes = new TreeMap<>();
     private final Map<String, Optional<ClassFile>> dependencies = new ConcurrentHashMap<>();
+    private final Map<String, List<String>> directSubtypes = new HashMap<>();
     private final URLClassLoader resources;
     private final List<IrFile> irFiles;
 
@@ -29,6 +35,16 @@ final class Program implements AutoCloseable {
     Program(List<InputClass> inputs, List<IrFile> irFiles, List<Path> searchPath) {
         this.irFiles = irFiles;
         inputs.forEach(input -> classes.putIfAbsent(input.file().internalName(), input));
+        classes.forEach(
+                (name, input) ->
+                        input.file()
+                                .directSupertypes()
+                                .forEach(
+                                        parent ->
+                                                directSubtypes
+                                                        .computeIfAbsent(
+                                                                parent, _ -> new ArrayList<>())
+                                                        .add(name)));
         URL[] urls = searchPath.stream().map(Program::url).toArray(URL[]::new);
         resources = new URLClassLoader(urls, ClassLoader.getPlatformClassLoader());
     }
@@ -42,8 +58,17 @@ final class Program implements AutoCloseable {
         return irFiles;
     }
 
+    Linkage linkage() {
+        return new ClassPathLinkage(this::find, this::subtypes);
+    }
+
+    /** The inputs that extend or implement a type, by way of other inputs if at all. */
+    private List<String> subtypes(String type) {
+        return Graphs.reversePostorder(type, it -> directSubtypes.getOrDefault(it, List.of()));
+    }
+
     /** A class of the inputs, the class path or the JDK, by its name with slashes. */
-    Optional<ClassFile> find(String internalName) {
+    private Optional<ClassFile> find(String internalName) {
         InputClass input = classes.get(internalName);
         return input != null
                 ? Optional.of(input.file())

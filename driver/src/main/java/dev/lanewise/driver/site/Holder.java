@@ -12,6 +12,7 @@ import java.lang.invoke.MethodType;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
+import java.util.function.ObjLongConsumer;
 import org.objectweb.asm.ClassWriter;
 import org.objectweb.asm.Handle;
 import org.objectweb.asm.Label;
@@ -189,8 +190,8 @@ public final class Holder {
     private void writeBootstrap() {
         MethodVisitor code = begin("link", BOOTSTRAP);
         // A write-back may not throw, so the loader must already know the classes that it calls.
-        for (Class<?> converter : List.of(Float.class, Double.class)) {
-            code.visitLdcInsn(Type.getType(converter));
+        for (Class<?> needed : List.of(Float.class, Double.class, ObjLongConsumer.class)) {
+            code.visitLdcInsn(Type.getType(needed));
             code.visitInsn(POP);
         }
         code.visitVarInsn(ALOAD, 0);

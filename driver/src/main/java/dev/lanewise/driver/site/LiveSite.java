@@ -3,8 +3,10 @@ package dev.lanewise.driver.site;
 import static org.objectweb.asm.Opcodes.*;
 
 import dev.lanewise.core.bytecode.Argument;
+import dev.lanewise.core.bytecode.Guard;
 import dev.lanewise.core.bytecode.JavaLoop;
 import dev.lanewise.core.bytecode.Local;
+import dev.lanewise.core.bytecode.LoopInterface;
 import dev.lanewise.core.bytecode.Source;
 import dev.lanewise.core.ir.Function;
 import dev.lanewise.runtime.Safepoint;
@@ -12,12 +14,16 @@ import dev.lanewise.transforms.Kernel;
 import java.lang.invoke.MethodHandle;
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.MethodType;
+import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.function.ObjLongConsumer;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.objectweb.asm.Label;
+import org.objectweb.asm.MethodVisitor;
 import org.objectweb.asm.Type;
 import org.objectweb.asm.commons.GeneratorAdapter;
 import org.objectweb.asm.commons.Method;
@@ -28,13 +34,16 @@ import org.objectweb.asm.commons.Method;
  * <pre>{@code
  * result = unchanged;
  * try {
- *     fetch each source, or else return result;
+ *     if (!backoff.admits()) return result;
+ *     fetch each source and check its guards, or else skip the loop;
  *     while (gate(arguments)) {
- *         result = kernel(arguments);
- *         state = result;
+ *         state = kernel(arguments);
+ *         result = the locals of state;
+ *         write back each field of state that has changed;
  *         poll();
  *         if (the kernel ran less than a chunk) break;
  *     }
+ *     backoff.record(how far the loop has come);
  * } catch (VirtualMachineError e) {
  * } catch (Throwable e) { failed(e); }
  * return result;
@@ -49,8 +58,10 @@ public final class LiveSite {
      *
      * @param advanced takes nothing, and follows each call that advanced the loop; null if unwanted
      * @param failed takes a {@code Throwable} that shows a bug
+     * @param backoff null if the site is to try every entry
      */
-    public record Listener(@Nullable MethodHandle advanced, MethodHandle failed) {}
+    public record Listener(
+            @Nullable MethodHandle advanced, MethodHandle failed, @Nullable Backoff backoff) {}
 
     private static final Type OBJECTS = Type.getType(Object[].class);
 
@@ -61,11 +72,13 @@ public final class LiveSite {
     private final GeneratorAdapter code;
     private final Label done = new Label();
     private final int result;
+    private final Bindings bindings;
 
     /** The local that holds each source, but for variables and constants. */
     private final Map<Source, Integer> fetched = new LinkedHashMap<>();
 
-    private LiveSite(JavaLoop loop) {
+    private LiveSite(JavaLoop loop, Bindings bindings) {
+        this.bindings = bindings;
         this.loop = loop;
         signature = new Signature(loop.locals()).inCallee();
         entry = new Method("advance", signature.descriptor());
@@ -73,76 +86,92 @@ public final class LiveSite {
         result = code.newLocal(signature.result());
     }
 
-    /**
-     * The target for the site of a loop that has a kernel.
-     *
-     * @param getters for each field among the loop's {@link Sources}; none may initialize a class
-     */
+    /** The target for the site of a loop that has a kernel. */
     public static MethodHandle define(
-            JavaLoop loop,
-            LinkedKernel linked,
-            Map<Source, MethodHandle> getters,
-            Listener listener) {
-        LiveSite site = new LiveSite(loop);
-        site.write(linked, getters, listener);
+            JavaLoop loop, LinkedKernel linked, Bindings bindings, Listener listener) {
+        LiveSite site = new LiveSite(loop, bindings);
+        site.write(linked, listener);
         return site.siteClass.define(site.entry);
     }
 
-    private void write(LinkedKernel linked, Map<Source, MethodHandle> getters, Listener listener) {
+    private void write(LinkedKernel linked, Listener listener) {
         Label start = new Label();
+        Label end = new Label();
         Label exhausted = new Label();
         Label failed = new Label();
         Label reported = new Label();
-        code.visitTryCatchBlock(start, done, exhausted, "java/lang/VirtualMachineError");
-        code.visitTryCatchBlock(start, done, failed, null);
+        code.visitTryCatchBlock(start, end, exhausted, "java/lang/VirtualMachineError");
+        code.visitTryCatchBlock(start, end, failed, null);
         code.visitTryCatchBlock(failed, reported, exhausted, null);
         signature.pushUnchanged(code);
         code.storeLocal(result);
         code.mark(start);
-        for (Source source : Sources.of(loop)) {
-            fetch(source, getters);
-        }
-        callInChunks(linked, listener.advanced());
-        code.mark(done);
+        advanceIfAdmitted(linked, listener, end);
+        code.mark(end);
         code.loadLocal(result);
         code.returnValue();
 
         code.mark(failed);
         siteClass.invoke(code, listener.failed(), code::swap);
         code.mark(reported);
-        code.goTo(done);
+        code.goTo(end);
         code.mark(exhausted);
         code.pop();
-        code.goTo(done);
+        code.goTo(end);
         code.endMethod();
     }
 
-    private void callInChunks(LinkedKernel linked, @Nullable MethodHandle advanced) {
+    private void advanceIfAdmitted(LinkedKernel linked, Listener listener, Label end) {
+        Backoff backoff = listener.backoff();
+        if (backoff != null) {
+            siteClass.invoke(
+                    code, backoff.handle("admits", MethodType.methodType(boolean.class)), () -> {});
+            code.ifZCmp(GeneratorAdapter.EQ, end);
+        }
+        int distance = code.newLocal(Type.LONG_TYPE);
+        code.push(Backoff.DECLINED);
+        code.storeLocal(distance);
+        GuardWriter guards =
+                new GuardWriter(loop.guards(), siteClass, code, bindings, this::push, done);
+        for (Source source : Sources.of(loop)) {
+            fetch(source, bindings.getters());
+            guards.checkAfterFetching(source);
+        }
+        callInChunks(linked, listener.advanced(), distance);
+        code.mark(done);
+        if (backoff != null) {
+            MethodHandle record =
+                    backoff.handle("record", MethodType.methodType(void.class, long.class));
+            siteClass.invoke(code, record, () -> code.loadLocal(distance));
+        }
+    }
+
+    /** Leaves in a local how far the last call came; any earlier one ran a whole chunk. */
+    private void callInChunks(LinkedKernel linked, @Nullable MethodHandle advanced, int distance) {
         Kernel kernel = linked.kernel();
         Label again = code.mark();
         runGate(kernel.gate());
-        Local counter = signature.locals().state().get(kernel.progress().stateIndex());
-        int before = code.newLocal(Signature.typeOf(counter));
-        Signature.push(code, counter);
+        Source counter = loop.state().get(kernel.progress().stateIndex());
+        Type type = Sources.typeOf(counter);
+        int before = code.newLocal(type);
+        push(counter);
         code.storeLocal(before);
         call(linked.handle());
-        code.loadLocal(result);
-        signature.writeBack(code);
         siteClass.invoke(code, Safepoint.POLL, () -> {});
-        if (advanced != null) {
-            Label stood = new Label();
-            Signature.push(code, counter);
-            code.loadLocal(before);
-            code.ifCmp(Signature.typeOf(counter), GeneratorAdapter.EQ, stood);
-            siteClass.invoke(code, advanced, () -> {});
-            code.mark(stood);
-        }
         // The difference wraps as the counter does.
-        Signature.push(code, counter);
+        push(counter);
         code.loadLocal(before);
-        code.math(GeneratorAdapter.SUB, Signature.typeOf(counter));
-        code.cast(Signature.typeOf(counter), Type.LONG_TYPE);
+        code.math(GeneratorAdapter.SUB, type);
+        code.cast(type, Type.LONG_TYPE);
         code.invokeStatic(Type.getType(Math.class), new Method("abs", "(J)J"));
+        code.storeLocal(distance);
+        if (advanced != null) {
+            code.loadLocal(distance);
+            code.push(0L);
+            code.ifCmp(Type.LONG_TYPE, GeneratorAdapter.EQ, done);
+            siteClass.invoke(code, advanced, () -> {});
+        }
+        code.loadLocal(distance);
         code.push(kernel.progress().repeatFrom());
         code.ifCmp(Type.LONG_TYPE, GeneratorAdapter.GE, again);
     }
@@ -154,16 +183,42 @@ public final class LiveSite {
         code.ifZCmp(GeneratorAdapter.EQ, done);
     }
 
+    /** Calls the kernel, and brings the state, the result and the fields up to date. */
     private void call(MethodHandle kernel) {
-        List<Argument> arguments = loop.arguments();
-        if (loop.locals().isStatePacked()) {
-            siteClass.invoke(code, kernel, () -> arguments.forEach(this::push));
+        List<Local> fields = loop.fields().stream().map(this::localOf).toList();
+        // The adapter would take the slots of its own locals for ones that it has yet to assign.
+        MethodVisitor raw = code.getDelegate();
+        List<Integer> oldBits = new ArrayList<>();
+        for (Local field : fields) {
+            oldBits.add(code.newLocal(Type.LONG_TYPE));
+            Signature.pushBits(raw, field);
+            code.storeLocal(oldBits.getLast());
+        }
+        pushOutcome(kernel);
+        if (!loop.locals().isStatePacked()) {
+            code.dup();
             code.storeLocal(result);
+        }
+        List<Local> state =
+                Stream.concat(signature.locals().state().stream(), fields.stream()).toList();
+        new Signature(new LoopInterface(state, state)).writeBack(raw);
+        if (loop.locals().isStatePacked()) {
+            signature.pushUnchanged(code);
+            code.storeLocal(result);
+        }
+        for (int i = 0; i < fields.size(); i++) {
+            writeBack(loop.fields().get(i), oldBits.get(i));
+        }
+    }
+
+    private void pushOutcome(MethodHandle kernel) {
+        List<Argument> arguments = loop.arguments();
+        if (loop.isStatePacked()) {
+            siteClass.invoke(code, kernel, () -> arguments.forEach(this::push));
             return;
         }
-        // The buffer becomes the result only once the kernel has filled it.
         int buffer = code.newLocal(Signature.STATE_BUFFER);
-        code.push(loop.locals().state().size());
+        code.push(loop.state().size());
         code.newArray(Type.LONG_TYPE);
         code.storeLocal(buffer);
         siteClass.invoke(
@@ -174,7 +229,30 @@ public final class LiveSite {
                     code.loadLocal(buffer);
                 });
         code.loadLocal(buffer);
-        code.storeLocal(result);
+    }
+
+    /** A field whose value has changed is one that the scalar loop would have written. */
+    private void writeBack(Source field, int oldBits) {
+        Label same = new Label();
+        Signature.pushBits(code.getDelegate(), localOf(field));
+        code.loadLocal(oldBits);
+        code.ifCmp(Type.LONG_TYPE, GeneratorAdapter.EQ, same);
+        siteClass.push(
+                code, ObjLongConsumer.class, Objects.requireNonNull(bindings.setters().get(field)));
+        if (field instanceof Source.InstanceField own) {
+            push(own.holder());
+        } else {
+            code.visitInsn(ACONST_NULL);
+        }
+        Signature.pushBits(code.getDelegate(), localOf(field));
+        code.invokeInterface(
+                Type.getType(ObjLongConsumer.class), Method.getMethod("void accept(Object, long)"));
+        code.mark(same);
+    }
+
+    private Local localOf(Source field) {
+        return new Local(
+                Objects.requireNonNull(fetched.get(field)), Sources.typeOf(field).getDescriptor());
     }
 
     private void fetch(Source source, Map<Source, MethodHandle> getters) {
@@ -184,8 +262,9 @@ public final class LiveSite {
             case Source.StaticField _ -> get(source, getters, () -> {});
             case Source.InstanceField field -> get(source, getters, () -> push(field.holder()));
             case Source.Element element -> getElement(element);
+            case Source.Cast cast -> cast(cast);
         }
-        if (type.getSort() >= Type.ARRAY) {
+        if (type.getSort() >= Type.ARRAY && !loop.guards().contains(new Guard.Null(source))) {
             push(source);
             code.ifNull(done);
         }
@@ -212,6 +291,15 @@ public final class LiveSite {
         code.visitInsn(AALOAD);
         code.checkCast(Sources.typeOf(element));
         keep(element);
+    }
+
+    private void cast(Source.Cast cast) {
+        push(cast.object());
+        code.instanceOf(Sources.typeOf(cast));
+        code.ifZCmp(GeneratorAdapter.EQ, done);
+        push(cast.object());
+        code.checkCast(Sources.typeOf(cast));
+        keep(cast);
     }
 
     private void keep(Source source) {
@@ -254,7 +342,7 @@ public final class LiveSite {
             case Source.Variable(var local) ->
                     code.loadArg(Signature.indexOf(local, loop.locals().inputs()));
             case Source.IntConstant(int value) -> code.push(value);
-            case Source.StaticField _, Source.InstanceField _, Source.Element _ ->
+            case Source.StaticField _, Source.InstanceField _, Source.Element _, Source.Cast _ ->
                     code.loadLocal(Objects.requireNonNull(fetched.get(source)));
         }
     }

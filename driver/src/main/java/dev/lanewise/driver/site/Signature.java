@@ -137,15 +137,20 @@ record Signature(LoopInterface locals) {
     }
 
     private static void popBits(MethodVisitor code, Local local) {
-        if (!local.isWide()) {
+        fromBits(code, local.descriptor());
+        code.visitVarInsn(typeOf(local).getOpcode(ISTORE), local.slot());
+    }
+
+    /** Turns the {@code long} on the stack into the primitive that has its bits. */
+    static void fromBits(MethodVisitor code, String descriptor) {
+        if (Type.getType(descriptor).getSize() == 1) {
             code.visitInsn(L2I);
         }
-        switch (local.descriptor()) {
+        switch (descriptor) {
             case "F" -> convert(code, "java/lang/Float", "intBitsToFloat", "(I)F");
             case "D" -> convert(code, "java/lang/Double", "longBitsToDouble", "(J)D");
             default -> {}
         }
-        code.visitVarInsn(typeOf(local).getOpcode(ISTORE), local.slot());
     }
 
     private static void convert(MethodVisitor code, String owner, String name, String descriptor) {

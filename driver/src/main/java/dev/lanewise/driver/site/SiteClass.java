@@ -26,7 +26,8 @@ final class SiteClass {
     /** Each local has one type, so computing frames loads no class. */
     private final ClassWriter writer = new ClassWriter(ClassWriter.COMPUTE_FRAMES);
 
-    private final List<MethodHandle> handles = new ArrayList<>();
+    private final List<Object> constants = new ArrayList<>();
+    private final List<Type> types = new ArrayList<>();
 
     SiteClass() {
         writer.visit(V11, ACC_FINAL, SELF.getInternalName(), null, "java/lang/Object", null);
@@ -41,10 +42,16 @@ final class SiteClass {
         code.invokeStatic(SELF, method);
     }
 
+    /** Pushes an object whose type is in {@code java.base}. */
+    <T> void push(GeneratorAdapter code, Class<? super T> type, T constant) {
+        code.getStatic(SELF, fieldName(constants.size()), Type.getType(type));
+        constants.add(constant);
+        types.add(Type.getType(type));
+    }
+
     /** Calls a handle on the arguments that the given code pushes. */
     void invoke(GeneratorAdapter code, MethodHandle handle, Runnable arguments) {
-        code.getStatic(SELF, fieldName(handles.size()), HANDLE);
-        handles.add(handle);
+        push(code, MethodHandle.class, handle);
         arguments.run();
         String descriptor = handle.type().toMethodDescriptorString();
         code.invokeVirtual(HANDLE, new Method("invokeExact", descriptor));
@@ -53,28 +60,29 @@ final class SiteClass {
     /** Defines the class, which is unloaded once the result is unreachable. */
     MethodHandle define(Method entry) {
         GeneratorAdapter code = begin(new Method("<clinit>", "()V"));
-        for (int i = 0; i < handles.size(); i++) {
+        for (int i = 0; i < constants.size(); i++) {
+            Type type = types.get(i);
             writer.visitField(
-                    ACC_STATIC | ACC_FINAL, fieldName(i), HANDLE.getDescriptor(), null, null);
+                    ACC_STATIC | ACC_FINAL, fieldName(i), type.getDescriptor(), null, null);
             code.invokeStatic(
                     HANDLES, new Method("lookup", Type.getType(Lookup.class), new Type[0]));
             code.push("_");
-            code.push(HANDLE);
+            code.push(type);
             code.push(i);
             code.invokeStatic(
                     HANDLES,
                     Method.getMethod(
                             "Object classDataAt(java.lang.invoke.MethodHandles$Lookup, String,"
                                     + " Class, int)"));
-            code.checkCast(HANDLE);
-            code.putStatic(SELF, fieldName(i), HANDLE);
+            code.checkCast(type);
+            code.putStatic(SELF, fieldName(i), type);
         }
         code.returnValue();
         code.endMethod();
         try {
             Lookup site =
                     MethodHandles.lookup()
-                            .defineHiddenClassWithClassData(writer.toByteArray(), handles, true);
+                            .defineHiddenClassWithClassData(writer.toByteArray(), constants, true);
             return site.findStatic(
                     site.lookupClass(),
                     entry.getName(),
@@ -85,6 +93,6 @@ final class SiteClass {
     }
 
     private static String fieldName(int index) {
-        return "handle" + index;
+        return "constant" + index;
     }
 }

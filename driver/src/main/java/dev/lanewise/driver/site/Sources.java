@@ -16,11 +16,14 @@ import org.objectweb.asm.Type;
 public final class Sources {
     private Sources() {}
 
-    /** Every source that the arguments need, each after those that it is fetched from. */
+    /**
+     * Every source that the arguments and guards need, each after those that it is fetched from.
+     */
     public static SequencedSet<Source> of(JavaLoop loop) {
         SequencedSet<Source> ordered = new LinkedHashSet<>();
         Deque<Source> pending = new ArrayDeque<>();
         loop.arguments().forEach(argument -> sourceOf(argument).ifPresent(pending::addLast));
+        loop.guards().forEach(guard -> pending.addAll(guard.sources()));
         while (!pending.isEmpty()) {
             List<Source> missing =
                     operandsOf(pending.getFirst()).stream()
@@ -38,7 +41,7 @@ public final class Sources {
     /** The type of a handle for the loop's kernel. Pointers are arrays. */
     public static MethodType kernelType(JavaLoop loop) {
         Type[] parameters = loop.arguments().stream().map(Sources::typeOf).toArray(Type[]::new);
-        Type result = loop.locals().isStatePacked() ? Type.LONG_TYPE : Type.VOID_TYPE;
+        Type result = loop.isStatePacked() ? Type.LONG_TYPE : Type.VOID_TYPE;
         return MethodType.fromMethodDescriptorString(
                 Type.getMethodDescriptor(result, parameters), null);
     }
@@ -70,10 +73,12 @@ public final class Sources {
         };
     }
 
-    private static List<Source> operandsOf(Source source) {
+    /** The sources that one is fetched from. */
+    public static List<Source> operandsOf(Source source) {
         return switch (source) {
             case Source.Variable _, Source.StaticField _, Source.IntConstant _ -> List.of();
             case Source.InstanceField field -> List.of(field.holder());
+            case Source.Cast cast -> List.of(cast.object());
             case Source.Element element -> List.of(element.array(), element.index());
         };
     }

@@ -33,6 +33,7 @@ public final class RewritingLoader extends ClassLoader {
             engine =
                     new Engine(
                             new JvmInternals(MethodHandles.lookup()),
+                            new InstalledCode(ClassFilter.DEFAULT, true),
                             compiler,
                             Runnable::run,
                             mode);
@@ -82,6 +83,7 @@ public final class RewritingLoader extends ClassLoader {
         if (loaded != null) {
             return loaded;
         }
+        engine.installed().loading(getUnnamedModule(), name.replace('.', '/'), original);
         byte[] rewritten = engine.prepare(this, name.replace('.', '/'), null, original);
         byte[] bytes = rewritten == null ? original : rewritten;
         return defineClass(name, bytes, 0, bytes.length);

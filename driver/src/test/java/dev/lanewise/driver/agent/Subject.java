@@ -62,7 +62,7 @@ final class Subject {
         Function gate = loop.function().withSameParameters(Scalar.I1);
         IrBuilder builder = new IrBuilder(gate);
         builder.ret(builder.constant(Scalar.I1, gateOpen ? 1 : 0));
-        Kernel.Progress progress = new Kernel.Progress(loop.locals().state().size() - 1, chunk);
+        Kernel.Progress progress = new Kernel.Progress(loop.locals().state().size() - 1, chunk, 0);
         return new Kernel(
                 loop.function(),
                 gate,
@@ -76,7 +76,7 @@ final class Subject {
         Memory memory = new Memory();
         long[] bits = Arrays.stream(arguments).mapToLong(each -> bits(each, memory)).toArray();
         var execution = new Interpreter(loop.function(), 1).run(memory, bits);
-        return loop.locals().isStatePacked() ? execution.result() : 0;
+        return loop.isStatePacked() ? execution.result() : 0;
     }
 
     private static long bits(Object argument, Memory memory) {

@@ -164,7 +164,7 @@ public final class NestVectorizer {
             if (checks.evolutionOf(phis.get(i)).recurrenceIn(checks.outer)
                             instanceof Scev.Recurrence<Value> it
                     && it.step().isConstant()) {
-                return new Kernel.Progress(i, 1);
+                return new Kernel.Progress(i, 1, 1);
             }
         }
         return Kernel.Progress.NEVER_AGAIN;
