@@ -46,7 +46,7 @@ class Image {
         for (int i = 0; i < n; i++) images[row].data[i]++;
     }
 
-    // remark: assigns the field `offset`
+    // remark: vectorized
     void cursorInField(int n) {
         for (int i = 0; i < n; i++) data[offset++] = 1;
     }

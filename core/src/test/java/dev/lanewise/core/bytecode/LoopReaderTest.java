@@ -166,7 +166,7 @@ class LoopReaderTest {
         JavaLoop loop = SUBJECT.read("sources");
         List<Value> parameters = loop.function().parameters();
         assertEquals(
-                "i, all.length, row, data.length, rows[row - 1].length, rows[row - 1], scale,"
+                "i, all.length, row, rows[row - 1].length, rows[row - 1], scale,"
                         + " all[2].row, next.next.data.length, next.next.data",
                 String.join(", ", parameters.stream().map(Value::name).toList()));
 
@@ -175,8 +175,8 @@ class LoopReaderTest {
         Source row = new Source.InstanceField(self, "Subject", "row", "I");
         assertEquals(
                 new Argument.Elements(new Source.Element(rows, row, -1, "[F")),
-                loop.arguments().get(5));
-        assertEquals(new Pointee.JavaArray('F', 4), loop.function().pointee(parameters.get(5)));
+                loop.arguments().get(4));
+        assertEquals(new Pointee.JavaArray('F', 3), loop.function().pointee(parameters.get(4)));
         assertEquals(loop.arguments(), BARE.read("sources").arguments());
     }
 

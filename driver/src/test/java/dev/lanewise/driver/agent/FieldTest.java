@@ -96,7 +96,7 @@ class FieldTest {
                 static boolean initialized;
                 static boolean run(int[] a, boolean load) {
                     if (load) Lazy.class.getName();
-                    for (int i = 0; i < a.length; i++) if (a[i] > 100) a[i] = Lazy.value;
+                    for (int i = 0; i < a.length; i++) { if (a.length < 50) break; a[i] = Lazy.value; }
                     return initialized;
                 }
             }
