@@ -19,6 +19,7 @@
     <module>codegen-x86</module>
     <module>codegen-aarch64</module>
     <module>api</module>
+    <module>prelink</module>
     <module>driver</module>
     <module>jmh</module>
   </modules>
@@ -116,6 +117,8 @@
           <compilerArgs>
             <arg>-Xlint:all,-processing</arg>
             <arg>-Werror</arg>
+            <!-- StringBuilder calls: linking an invokedynamic costs more than it ever saves here. -->
+            <arg>-XDstringConcat=inline</arg>
             <arg>-XDcompilePolicy=simple</arg>
             <arg>--should-stop=ifError=FLOW</arg>
           </compilerArgs>
@@ -187,6 +190,9 @@
       <activation>
         <jdk>[25,)</jdk>
       </activation>
+      <properties>
+        <java.launcher>${java.home}/bin/java</java.launcher>
+      </properties>
       <build>
         <plugins>
           <plugin>
@@ -218,6 +224,10 @@
       <activation>
         <jdk>(,25)</jdk>
       </activation>
+      <properties>
+        <!-- A bare name is looked up in the toolchain. -->
+        <java.launcher>java</java.launcher>
+      </properties>
       <build>
         <plugins>
           <plugin>
