@@ -21,6 +21,7 @@ import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Reads one function: its signature, and its blocks with their phis and terminators. Blocks are
@@ -32,7 +33,8 @@ import java.util.Map;
  */
 final class FunctionParser {
     /** For each block that leads to a phi, the position of the value that it passes. */
-    private record Incoming(Token name, Value phi, Map<String, Integer> positions) {}
+    private record Incoming(
+            Token name, Value phi, @Nullable OddWidth odd, Map<String, Integer> positions) {}
 
     /** A block, and the position of its first instruction after the phis. */
     private record Opened(List<Incoming> phis, int body) {}
@@ -157,7 +159,9 @@ final class FunctionParser {
             in.expect("=");
             in.expect("phi");
             instructions.flags();
-            Type type = scope.withWidth(module.types.type(), List.of());
+            OddWidth odd = OddWidth.accept(in);
+            Type type =
+                    odd != null ? odd.container() : scope.withWidth(module.types.type(), List.of());
             Map<String, Integer> positions = new HashMap<>();
             do {
                 in.expect("[");
@@ -172,7 +176,7 @@ final class FunctionParser {
             skipAttachments();
             Value phi = out.atLine(name.line()).addPhi(blockOf(section), type);
             scope.define(name, List.of(phi), section);
-            phis.add(new Incoming(name, phi, positions));
+            phis.add(new Incoming(name, phi, odd, positions));
         }
         return new Opened(phis, in.position());
     }
@@ -256,7 +260,7 @@ final class FunctionParser {
 
     /** Tests the destinations one after the other, each for all of its cases. */
     private void readSwitch(Section from) {
-        Value selector = scope.typed();
+        Value selector = scope.typedOfAnyWidth();
         if (selector.type() instanceof Wide) {
             throw scope.error("a switch takes a scalar");
         }
@@ -266,7 +270,7 @@ final class FunctionParser {
         Map<Block, Edge> edges = new LinkedHashMap<>();
         Map<Block, Value> conditions = new HashMap<>();
         while (!in.accept("]")) {
-            long value = module.constants.number(selector.type().element());
+            Value value = scope.typedOfAnyWidth();
             in.expect(",");
             Edge edge = readEdge(from);
             if (!edge.target().equals(otherwise.target())) {
@@ -309,7 +313,15 @@ final class FunctionParser {
                 throw incoming.name.error("the phi has no value for the block " + from.label);
             }
             Type type = incoming.phi.type();
-            arguments.add(scope.fit(in.at(position, () -> scope.operand(type)), type));
+            arguments.add(
+                    scope.fit(
+                            in.at(
+                                    position,
+                                    () ->
+                                            incoming.odd == null
+                                                    ? scope.operand(type)
+                                                    : incoming.odd.operand(scope)),
+                            type));
         }
         return new Edge(blockOf(target), arguments);
     }

@@ -81,7 +81,7 @@ final class InstructionParser {
                 yield calls.mathematical("fmod", List.of(left, another(left.type())), List.of());
             }
             // No pass reasons from poison, so every value is as good as frozen.
-            case "freeze" -> out.typed();
+            case "freeze" -> out.typedOfAnyWidth();
             case "icmp", "fcmp" -> compare(opcode.is("fcmp"));
             case "select" -> select();
             case "getelementptr" -> address();
@@ -147,6 +147,11 @@ final class InstructionParser {
 
     private Value binary(BinaryOp op) {
         Flags flags = flags();
+        if (OddWidth.accept(in) instanceof OddWidth odd) {
+            Value first = odd.operand(out);
+            in.expect(",");
+            return odd.binary(op, first, odd.operand(out), out);
+        }
         Value left = out.typed();
         Value right = another(left.type());
         if (left.type().element() != Scalar.I1) {
@@ -165,8 +170,18 @@ final class InstructionParser {
     private Value cast(CastOp op) {
         boolean nonNegative = in.accept("nneg");
         flags();
-        Value operand = out.typed();
+        OddWidth from = OddWidth.accept(in);
+        Value operand = from == null ? out.typed() : from.operand(out);
+        if (from != null && (op == CastOp.ZEXT || op == CastOp.UITOFP)) {
+            operand = from.unsigned(operand, out);
+        }
         in.expect("to");
+        if (op.isExtension() || op == CastOp.TRUNC) {
+            OddWidth odd = OddWidth.accept(in);
+            if (odd != null || from != null) {
+                return resize(operand, op == CastOp.SEXT, odd);
+            }
+        }
         Type to = out.withWidth(module.types.type(), List.of());
         // Of two equal conversions, the signed one is the one that addresses and x86 have.
         if (nonNegative && op == CastOp.UITOFP) {
@@ -177,11 +192,26 @@ final class InstructionParser {
         return Conversions.convert(op, operand, to, out);
     }
 
+    /** Converts to an odd width, or with null to the type that comes next. */
+    private Value resize(Value operand, boolean signed, @Nullable OddWidth odd) {
+        Type to = odd == null ? module.types.type() : odd.container();
+        if (!(to instanceof Scalar scalar
+                && scalar.isInteger()
+                && operand.type() instanceof Scalar source
+                && source.isInteger())) {
+            throw out.error("the cast takes integers");
+        }
+        Value resized = out.resize(operand, scalar, signed);
+        return odd == null ? resized : odd.wrap(resized, out);
+    }
+
     private Value compare(boolean floating) {
         Flags flags = flags();
         Token predicate = in.next(Kind.WORD, "a predicate");
-        Value left = out.typed();
-        Value right = another(left.type());
+        OddWidth odd = OddWidth.accept(in);
+        Value left = odd == null ? out.typed() : odd.operand(out);
+        in.expect(",");
+        Value right = odd == null ? out.operand(left.type()) : odd.operand(out);
         if (floating && (predicate.is("true") || predicate.is("false"))) {
             return out.constant(left.type().condition(), predicate.is("true") ? -1 : 0);
         }
@@ -198,8 +228,10 @@ final class InstructionParser {
     private Value select() {
         Flags flags = flags();
         Value test = out.typed();
-        Value a = nextTyped();
-        Value b = nextTyped();
+        in.expect(",");
+        Value a = out.typedOfAnyWidth();
+        in.expect(",");
+        Value b = out.typedOfAnyWidth();
         Type type = out.withWidth(a.type(), List.of(a, b, test));
         int granted = flags.bits() | compareFlags.getOrDefault(test, Flags.NONE).bits();
         // Only the select itself can say that the sign of its zero does not matter.

@@ -93,6 +93,12 @@ final class Scope implements Emitter<Value> {
                 || (a instanceof Mask x && b instanceof Mask y && x.lanes().equals(y.lanes()));
     }
 
+    /** An operand after its type, which may have an {@link OddWidth}. */
+    Value typedOfAnyWidth() {
+        OddWidth odd = OddWidth.accept(in);
+        return odd == null ? typed() : odd.operand(this);
+    }
+
     /** An operand after its type. */
     Value typed() {
         return operand(module.types.type());

@@ -93,6 +93,10 @@ class IrParserTest {
             textBlock =
                     """
                     %r = call i8 @llvm.fshl.i8(i8 1, i8 -128, i8 9)                    | 3
+                    %t = mul i33 4294967295, 3 %u = lshr i33 %t, 27 %r = trunc i33 %u to i8 | 31
+                    %t = trunc i8 13 to i3 %u = udiv i3 %t, 2 %r = zext i3 %u to i8    | 2
+                    %t = add i3 7, 6 %r = sext i3 %t to i8                             | -3
+                    %t = icmp ult i5 15, 16 %r = zext i1 %t to i8                      | 1
                     %r = call i8 @llvm.fshr.i8(i8 1, i8 2, i8 0)                       | 2
                     %r = call i8 @llvm.fshr.i8(i8 3, i8 3, i8 1)                       | -127
                     %r = call i8 @llvm.scmp.i8.i32(i32 -1, i32 1)                      | -1
@@ -102,7 +106,7 @@ class IrParserTest {
                     %t = uitofp i8 200 to float %r = fptoui float %t to i8              | -56
                     """)
     void expandsWhatTheIrLacks(String instructions, long expected) {
-        String body = instructions.replace(" %r =", "\n%r =");
+        String body = instructions.replaceAll(" (%. =)", "\n$1");
         assertEquals(expected, run("define i8 @f() {\n" + body + "\nret i8 %r\n}", "f"));
     }
 
