@@ -287,3 +287,25 @@ loop:
 done:
   ret i64 0
 }
+
+; Only the first half of `b` exists, so its loads must stay masked.
+; expect: vectorized
+; bytes: 4 2 4
+define i64 @t_chosenPointer(ptr %a, ptr %b, ptr %out, i64 %n) {
+entry:
+  %half = lshr i64 %n, 1
+  br label %loop
+loop:
+  %i = phi i64 [ 0, %entry ], [ %i.next, %loop ]
+  %early = icmp ult i64 %i, %half
+  %source = select i1 %early, ptr %b, ptr %a
+  %from = getelementptr inbounds i32, ptr %source, i64 %i
+  %x = load i32, ptr %from
+  %to = getelementptr inbounds i32, ptr %out, i64 %i
+  store i32 %x, ptr %to
+  %i.next = add nuw nsw i64 %i, 1
+  %over = icmp eq i64 %i.next, %n
+  br i1 %over, label %done, label %loop
+done:
+  ret i64 0
+}

@@ -1,5 +1,6 @@
 package dev.lanewise.transforms.planner;
 
+import dev.lanewise.transforms.prepare.ChosenAddresses;
 import static dev.lanewise.core.ir.BinaryOp.*;
 import static dev.lanewise.transforms.pass.Pass.Form.*;
 import static dev.lanewise.transforms.pass.Pass.checked;
@@ -44,7 +45,8 @@ final class Pipeline {
     static final List<Pass> PREPARE =
             List.of(
                     required("if-convert", BRANCHING, PREDICATED, IfConversion::run),
-                    checked("count", PREDICATED, COUNTED, TripCounting::run),
+                    optional("choices", PREDICATED, ChosenAddresses::run),
+checked("count", PREDICATED, COUNTED, TripCounting::run),
                     optional("forward", COUNTED, MemoryForwarding::run),
                     optional("bytes", COUNTED, ByteOrder::run),
                     optional("carry", COUNTED, CarriedThroughMemory::run),
