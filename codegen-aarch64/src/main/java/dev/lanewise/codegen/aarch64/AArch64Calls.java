@@ -29,7 +29,7 @@ final class AArch64Calls implements CallLowering<Operation> {
     static Relocation relocation(Operation row, Reference reference, int offset) {
         boolean isPage = row.opcode() == Base.ADRP;
         int type =
-                switch (reference.kind()) {
+                switch (reference.part()) {
                     case CALL -> R_CALL26;
                     case ADDRESS -> isPage ? R_ADR_PREL_PG_HI21 : R_ADD_ABS_LO12_NC;
                     case GOT_ENTRY -> isPage ? R_ADR_GOT_PAGE : R_LD64_GOT_LO12_NC;
@@ -40,7 +40,7 @@ final class AArch64Calls implements CallLowering<Operation> {
     static String spell(Operation row, Reference reference) {
         boolean isPage = row.opcode() == Base.ADRP;
         String part =
-                switch (reference.kind()) {
+                switch (reference.part()) {
                     case CALL -> "";
                     case ADDRESS -> isPage ? "" : ":lo12:";
                     case GOT_ENTRY -> isPage ? ":got:" : ":got_lo12:";

@@ -187,7 +187,7 @@ final class CodeEncoder implements CodeWriter {
                     // A size of one asks for the shortest displacement that will do.
                     out.setMemoryDisplSize(base == null ? Long.BYTES : displacement == 0 ? 0 : 1);
                 }
-                case Reference(_, var kind) when kind == Reference.Kind.CALL -> {
+                case Reference(_, var kind) when kind == Reference.Part.CALL -> {
                     out.setOpKind(i, OpKind.NEAR_BRANCH64);
                     out.setNearBranch64(placed.offset + placed.length);
                 }

@@ -117,7 +117,7 @@ final class InstructionSet {
     static boolean isMemory(Operand operand) {
         return operand instanceof Operand.Memory
                 || operand instanceof Operand.PoolConstant
-                || (operand instanceof Reference(_, var kind) && kind != Reference.Kind.CALL);
+                || (operand instanceof Reference(_, var kind) && kind != Reference.Part.CALL);
     }
 
     private static boolean needsEvex(Operand operand) {

@@ -31,7 +31,7 @@ final class X86Calls implements CallLowering<Variant> {
     /** The distance is an instruction's last four bytes, and counts from its end. */
     static Relocation relocation(Reference reference, int instructionEnd) {
         int type =
-                switch (reference.kind()) {
+                switch (reference.part()) {
                     case CALL -> R_PLT32;
                     case ADDRESS -> R_PC32;
                     case GOT_ENTRY -> R_REX_GOTPCRELX;

@@ -134,17 +134,16 @@ public sealed interface Operand {
     }
 
     /** A function or variable, whose place only the linker knows. */
-    record Reference(String symbol, Kind kind) implements Operand {
+    record Reference(String symbol, Part part) implements Operand {
         /** What the instruction wants of it. */
-        public enum Kind {
-            CALL,
+        public enum Part { CALL,
             ADDRESS,
             /** The word of the global offset table that holds its address. */
             GOT_ENTRY
         }
 
         public static Reference toData(Symbol symbol) {
-            return new Reference(symbol.name(), symbol.isNearby() ? Kind.ADDRESS : Kind.GOT_ENTRY);
+            return new Reference(symbol.name(), symbol.isNearby() ? Part.ADDRESS : Part.GOT_ENTRY);
         }
     }
 

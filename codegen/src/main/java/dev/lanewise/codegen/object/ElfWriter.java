@@ -228,7 +228,7 @@ final class ElfWriter {
                 .putShort((short) sections.indexOf(strings))
                 .position(2 * HEADER_BYTES);
         Section file = new Section("", PROGBITS);
-        file.append(headers.array());
+        file.append(new byte[headers.capacity()]);
         for (int i = 1; i < sections.size(); i++) {
             Section section = sections.get(i);
             headers.putInt(names.get(i))
@@ -243,7 +243,9 @@ final class ElfWriter {
                     .putLong(section.type == SYMTAB || section.type == RELA ? ENTRY_BYTES : 0);
             file.append(section.contents.toByteArray());
         }
-        return ByteBuffer.wrap(file.contents.toByteArray()).put(headers.array()).array();
+        byte[] bytes = file.contents.toByteArray();
+headers.get(0, bytes, 0, headers.capacity());
+return bytes;
     }
 
     private static ByteBuffer buffer(int bytes) {

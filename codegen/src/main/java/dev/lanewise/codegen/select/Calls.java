@@ -68,7 +68,7 @@ final class Calls<R extends Row> {
         List<Operand> operands = new ArrayList<>();
         operands.add(
                 call.callee().symbol() instanceof Symbol symbol
-                        ? new Reference(symbol.name(), Reference.Kind.CALL)
+                        ? new Reference(symbol.name(), Reference.Part.CALL)
                         : selection.use(call.inputs().getFirst()));
         List<Location> locations = locate(call);
         for (int i = 0; i < locations.size(); i++) {

@@ -74,7 +74,7 @@ public final class Classification {
     /** Masks cannot be spliced, so a truth value of the iteration before travels as 0 or -1. */
     private static void carryAsNumber(Draft draft, PlanValue phi) {
         Carried carried = (Carried) phi.recipe();
-        Scalar type = LaneAccumulator.laneTypeOf(carried.next());
+        Scalar type = LaneTypes.ofCondition(carried.next());
         PlanEditor end = PlanEditor.atEnd(draft.plan(), draft.loop().latch());
         PlanValue number = end.carry(Sharing.SINGLE, end.resize(carried.start(), type, true));
         PlanEditor.setNext(number, end.resize(carried.next(), type, true));
