@@ -11,6 +11,7 @@ import dev.lanewise.core.ir.Op.*;
 import dev.lanewise.core.ir.Relation;
 import dev.lanewise.core.ir.Type.Scalar;
 import dev.lanewise.transforms.pass.Draft;
+import dev.lanewise.transforms.pass.LaneTypes;
 import dev.lanewise.transforms.pass.MemoryAccess;
 import dev.lanewise.vplan.PlanEditor;
 import dev.lanewise.vplan.PlanValue;
