@@ -1,5 +1,6 @@
 package dev.lanewise.core.bytecode;
 
+import java.util.Optional;
 import dev.lanewise.core.Outcome;
 import java.util.ArrayList;
 import java.util.List;
@@ -59,6 +60,16 @@ public final class BytecodeLoop {
             }
         }
         return false;
+    }
+
+    /** Whether it gets a call: it touches primitive arrays, or looks as if its callees did. */
+    public boolean isCandidate() {
+        return touchesPrimitiveArrays() || (isInnermost() && CallShapes.callsAccessors(cycle));
+    }
+
+    /** The paths after which an innermost loop should try its kernel again, if it has any. */
+    public Optional<Detours> detours() {
+        return isInnermost() ? Detours.of(cycle) : Optional.empty();
     }
 
     /** The jumps and switches outside the loop that have the header as a target. */

@@ -115,15 +115,24 @@ record Cycle(CodeBlock header, Set<CodeBlock> body, List<CodeBlock> iteration) {
 
     /** Whether some iteration runs none of the given blocks. */
     boolean canAvoid(Set<CodeBlock> avoided) {
-        Set<CodeBlock> reached = new HashSet<>(List.of(header));
-        for (CodeBlock block : iteration) {
-            if (reached.contains(block) && !avoided.contains(block)) {
-                if (block.successors.contains(header)) {
-                    return true;
-                }
-                reached.addAll(block.successors);
+        for (CodeBlock block : reachedAvoiding(avoided)) {
+            if (block.successors.contains(header)) {
+                return true;
             }
         }
         return false;
+    }
+
+    /** The blocks that an iteration can get to without running any of the given ones. */
+    Set<CodeBlock> reachedAvoiding(Set<CodeBlock> avoided) {
+        Set<CodeBlock> entered = new HashSet<>(List.of(header));
+        Set<CodeBlock> reached = new HashSet<>();
+        for (CodeBlock block : iteration) {
+            if (entered.contains(block) && !avoided.contains(block)) {
+                reached.add(block);
+                entered.addAll(block.successors);
+            }
+        }
+        return reached;
     }
 }

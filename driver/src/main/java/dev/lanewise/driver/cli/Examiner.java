@@ -1,5 +1,7 @@
 package dev.lanewise.driver.cli;
 
+import dev.lanewise.core.Refusal.Kind;
+import dev.lanewise.core.Refusal;
 import dev.lanewise.api.CompiledLoop;
 import dev.lanewise.core.Outcome;
 import dev.lanewise.core.bytecode.BytecodeLoop;
@@ -64,8 +66,9 @@ record Examiner(Program program, InputClass input, Pipeline pipeline, Set<Trace.
         }
 
         Finding on(BytecodeLoop loop, String symbol) {
-            boolean isCandidate = loop.isInnermost() && loop.touchesPrimitiveArrays();
-            return finding(loop.line(), isCandidate, verdict(loop, symbol));
+            Verdict verdict = verdict(loop, symbol);
+boolean touchesArrays = loop.touchesPrimitiveArrays() || scalar.isPresent();
+return finding(loop.line(), loop.isInnermost() && touchesArrays, verdict);
         }
 
         Finding finding(int line, boolean isCandidate, Verdict verdict) {
@@ -76,7 +79,7 @@ record Examiner(Program program, InputClass input, Pipeline pipeline, Set<Trace.
         private Verdict verdict(BytecodeLoop loop, String symbol) {
             long start = System.nanoTime();
             try {
-                Outcome<JavaLoop> read = LoopReader.read(loop, symbol, program.linkage());
+                Outcome<JavaLoop> read = LoopReader.read(loop, symbol, program.linkage()).then(it -> ifFound(loop, it));
                 return switch (read.then(this::compile)) {
                     case Outcome.Done(var done) -> {
                         compiled = Optional.of(done);
@@ -89,6 +92,11 @@ record Examiner(Program program, InputClass input, Pipeline pipeline, Set<Trace.
             } catch (RuntimeException | AssertionError | StackOverflowError bug) {
                 return new Verdict.Failed(bug);
             }
+        }
+
+        private static Outcome<JavaLoop> ifFound(BytecodeLoop loop, JavaLoop read) {
+            String message = "no call in the loop looks like an accessor, so the agent passes it over; index an array in the loop itself";
+            return loop.isCandidate() ? Outcome.of(read) : new Refusal(Kind.CALL, loop.line(), message).outcome();
         }
 
         private Outcome<CompiledLoop> compile(JavaLoop loop) {

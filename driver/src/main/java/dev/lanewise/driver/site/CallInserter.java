@@ -1,5 +1,10 @@
 package dev.lanewise.driver.site;
 
+import java.util.HashMap;
+import java.util.Map;
+import java.util.Optional;
+import dev.lanewise.core.bytecode.Detours;
+import java.util.OptionalInt;
 import static org.objectweb.asm.Opcodes.*;
 
 import dev.lanewise.core.Outcome;
@@ -32,7 +37,8 @@ import org.objectweb.asm.tree.TableSwitchInsnNode;
  *                                   goto repeat
  * </pre>
  *
- * The call takes over the header's labels, and only the back edges move. So every way into the loop
+ * The call takes over the header's labels, and only the back edges move; see {@link Reentry}
+ * for those that follow a rare path. So every way into the loop
  * meets the call, which has the header's line and exception handlers: HotSpot does not compile a
  * method in which a call escapes the handler that unlocks a monitor. The call changes no local's
  * type, so a copy of the header's frame is right, and no class is loaded to compute one.
@@ -47,7 +53,7 @@ final class CallInserter {
     /** In a longer method, a jump might need a wider form and a new frame. */
     private static final int JUMP_LIMIT = Short.MAX_VALUE;
 
-    private static final int GOTO_BYTES = 3;
+    static final int GOTO_BYTES = 3;
     private static final int MAX_SWITCH_PADDING = 3;
 
     private final MethodNode method;
@@ -97,8 +103,12 @@ final class CallInserter {
         }
         size = grown;
         method.maxStack = Math.max(method.maxStack, stackAt(loop) + signature.stackSlots());
-        splice(loop, call, bridged);
-        if (!locals.isStatePacked()) {
+        LabelNode entry = new LabelNode();
+LabelNode repeat = (LabelNode) call.instructions.getLast();
+call.instructions.insert(entry);
+splice(loop, call, bridged);
+leadBack(loop, entry, repeat, limit);
+if (!locals.isStatePacked()) {
             method.maxLocals = scratchSlot + 1;
         }
         return loop.locals();
@@ -117,6 +127,18 @@ final class CallInserter {
             return INLINING_LIMIT;
         }
         return originalSize <= COMPILATION_LIMIT ? COMPILATION_LIMIT : JUMP_LIMIT;
+    }
+
+    private void leadBack(BytecodeLoop loop, LabelNode entry, LabelNode repeat, int limit) {
+        Optional<Detours> detours = loop.detours();
+        if (detours.isPresent()) {
+            Reentry reentry = new Reentry(method, detours.orElseThrow());
+            OptionalInt growth = reentry.size();
+            if (growth.isPresent() && size + growth.orElseThrow() <= limit) {
+                size += growth.orElseThrow();
+                reentry.insert(entry, repeat);
+            }
+        }
     }
 
     /** A tight bound matters, since C1 inlines no method with a deep stack. */
@@ -144,11 +166,11 @@ final class CallInserter {
 
     private void splice(BytecodeLoop loop, MethodNode call, boolean bridged) {
         LabelNode repeat = (LabelNode) call.instructions.getLast();
-        List<LabelNode> entryLabels = new ArrayList<>();
+        Map<LabelNode, LabelNode> backEdges = new HashMap<>();
         AbstractInsnNode node = loop.header().getPrevious();
         for (; node != null && node.getOpcode() < 0; node = node.getPrevious()) {
             if (node instanceof LabelNode label) {
-                entryLabels.add(label);
+                backEdges.put(label, repeat);
             } else if (node instanceof FrameNode frame) {
                 call.visitFrame(
                         F_NEW,
@@ -161,7 +183,7 @@ final class CallInserter {
         List<AbstractInsnNode> entries = loop.entryJumps();
         for (AbstractInsnNode jump : method.instructions) {
             if (!entries.contains(jump)) {
-                retarget(jump, entryLabels, repeat);
+                retarget(jump, backEdges);
             }
         }
         if (bridged) {
@@ -173,10 +195,9 @@ final class CallInserter {
     /** Where the test is laid out at the bottom, the body must jump over the call. */
     private static boolean bodyFallsIntoHeader(BytecodeLoop loop) {
         AbstractInsnNode previous = instructionBefore(loop.header());
-        if (previous == null || loop.isEnteredByFallThrough()) {
-            return false;
-        }
-        int opcode = previous.getOpcode();
+        return previous != null && !loop.isEnteredByFallThrough() && fallsThrough(previous); }
+
+ static boolean fallsThrough(AbstractInsnNode node) { int opcode = node.getOpcode();
         return opcode != GOTO && opcode != ATHROW && (opcode < TABLESWITCH || opcode > RETURN);
     }
 
@@ -188,15 +209,16 @@ final class CallInserter {
         return previous;
     }
 
-    private static void retarget(AbstractInsnNode node, List<LabelNode> from, LabelNode to) {
+    /** Replaces those of a jump's or a switch's targets that the map has. */
+    static void retarget(AbstractInsnNode node, Map<LabelNode, LabelNode> moved) {
         if (node instanceof JumpInsnNode jump) {
-            jump.label = from.contains(jump.label) ? to : jump.label;
+            jump.label = moved.getOrDefault(jump.label, jump.label);
         } else if (node instanceof TableSwitchInsnNode table) {
-            table.dflt = from.contains(table.dflt) ? to : table.dflt;
-            table.labels.replaceAll(label -> from.contains(label) ? to : label);
+            table.dflt = moved.getOrDefault(table.dflt, table.dflt);
+            table.labels.replaceAll(label -> moved.getOrDefault(label, label));
         } else if (node instanceof LookupSwitchInsnNode lookup) {
-            lookup.dflt = from.contains(lookup.dflt) ? to : lookup.dflt;
-            lookup.labels.replaceAll(label -> from.contains(label) ? to : label);
+            lookup.dflt = moved.getOrDefault(lookup.dflt, lookup.dflt);
+            lookup.labels.replaceAll(label -> moved.getOrDefault(label, label));
         }
     }
 

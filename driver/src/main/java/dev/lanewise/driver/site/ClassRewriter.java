@@ -114,7 +114,7 @@ public final class ClassRewriter extends ClassVisitor {
         CallInserter inserter = new CallInserter(method, codeSize, force);
         List<BytecodeLoop> found = new ArrayList<>();
         for (BytecodeLoop loop : LoopFinder.find(owner, method)) {
-            if (loop.touchesPrimitiveArrays()) {
+            if (loop.isCandidate()) {
                 found.add(loop);
             }
         }

@@ -74,7 +74,7 @@ record LoopFile(Map<String, byte[]> classes, ClassLoader plain, Map<String, Case
                     .readMethods().stream()
                             .filter(method -> method.name().equals(subject.name()))
                             .flatMap(method -> method.findLoops().stream())
-                            .filter(BytecodeLoop::touchesPrimitiveArrays)
+                            .filter(BytecodeLoop::isCandidate)
                             .toList();
         } catch (ClassFile.MalformedException e) {
             throw new IllegalStateException(e);
