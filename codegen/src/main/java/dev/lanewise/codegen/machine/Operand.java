@@ -136,7 +136,8 @@ public sealed interface Operand {
     /** A function or variable, whose place only the linker knows. */
     record Reference(String symbol, Part part) implements Operand {
         /** What the instruction wants of it. */
-        public enum Part { CALL,
+        public enum Part {
+            CALL,
             ADDRESS,
             /** The word of the global offset table that holds its address. */
             GOT_ENTRY

@@ -244,8 +244,8 @@ final class ElfWriter {
             file.append(section.contents.toByteArray());
         }
         byte[] bytes = file.contents.toByteArray();
-headers.get(0, bytes, 0, headers.capacity());
-return bytes;
+        headers.get(0, bytes, 0, headers.capacity());
+        return bytes;
     }
 
     private static ByteBuffer buffer(int bytes) {

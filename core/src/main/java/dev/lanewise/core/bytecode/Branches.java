@@ -87,7 +87,7 @@ record Branches(Iteration ir, Invariants invariants, Linkage linkage) {
     private Value condition(CodeBlock block, FrameState frame) throws Untranslatable {
         Instruction jump = block.last();
         if (jump.isBetween(IFNULL, IFNONNULL)) {
-            boolean isNull = guessNull(frame.popReference());
+            boolean isNull = isNull(frame.pop());
             return ir.constant(Scalar.I1, isNull == (jump.opcode() == IFNULL) ? 1 : 0);
         }
         if (!jump.isBetween(IFEQ, IF_ICMPLE)) {
@@ -103,7 +103,11 @@ record Branches(Iteration ir, Invariants invariants, Linkage linkage) {
         return ir.compare(relation, operands.get(0), operands.get(1));
     }
 
-    private boolean guessNull(Operand.Reference reference) {
+    private boolean isNull(Operand operand) throws Untranslatable {
+        if (operand instanceof Operand.Literal literal) {
+            return literal.isNull();
+        }
+        Operand.Reference reference = FrameState.reference(operand);
         Source source = reference.source();
         boolean isNull = linkage.isLikelyNull(source);
         invariants.assume(

@@ -1,9 +1,9 @@
 package dev.lanewise.core.bytecode;
 
-import java.util.Optional;
 import dev.lanewise.core.Outcome;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import org.objectweb.asm.tree.AbstractInsnNode;
 
 /** A loop of a method, as {@link LoopFinder} found it. {@link LoopReader} translates it. */

@@ -1,11 +1,12 @@
 package dev.lanewise.core.bytecode;
 
+import static org.objectweb.asm.Opcodes.*;
+
+import java.util.HashSet;
+import java.util.Set;
+import org.objectweb.asm.tree.AbstractInsnNode;
 import org.objectweb.asm.tree.FieldInsnNode;
 import org.objectweb.asm.tree.MethodInsnNode;
-import java.util.Set;
-import java.util.HashSet;
-import org.objectweb.asm.tree.AbstractInsnNode;
-import static org.objectweb.asm.Opcodes.*;
 
 /**
  * Guesses from an instruction alone what a call will turn out to be. As a class loads, nothing is
@@ -26,7 +27,8 @@ public final class CallShapes {
     private CallShapes() {}
 
     /** Whether a method looks like one that reads or writes an element of an array. */
-    public static boolean isAccessor(boolean isStatic, String owner, String name, String descriptor) {
+    public static boolean isAccessor(
+            boolean isStatic, String owner, String name, String descriptor) {
         int close = descriptor.indexOf(')');
         if (owner.startsWith("java/") || name.equals("<init>") || descriptor.length() > close + 2) {
             return false;
@@ -68,9 +70,12 @@ public final class CallShapes {
 
     private static Weight weigh(AbstractInsnNode node) {
         return switch (node.getOpcode()) {
-            case NEW, NEWARRAY, ANEWARRAY, MULTIANEWARRAY, INVOKEDYNAMIC, AASTORE, MONITORENTER -> Weight.HEAVY;
-            case PUTFIELD, PUTSTATIC -> ((FieldInsnNode) node).desc.length() > 1 ? Weight.HEAVY : Weight.PLAIN;
-            case INVOKESTATIC, INVOKEVIRTUAL, INVOKEINTERFACE, INVOKESPECIAL -> weigh((MethodInsnNode) node);
+            case NEW, NEWARRAY, ANEWARRAY, MULTIANEWARRAY, INVOKEDYNAMIC, AASTORE, MONITORENTER ->
+                    Weight.HEAVY;
+            case PUTFIELD, PUTSTATIC ->
+                    ((FieldInsnNode) node).desc.length() > 1 ? Weight.HEAVY : Weight.PLAIN;
+            case INVOKESTATIC, INVOKEVIRTUAL, INVOKEINTERFACE, INVOKESPECIAL ->
+                    weigh((MethodInsnNode) node);
             default -> Weight.PLAIN;
         };
     }
@@ -82,10 +87,12 @@ public final class CallShapes {
         }
         boolean onlyNumbers = call.desc.indexOf(';') < 0 && call.desc.indexOf('[') < 0;
         if (onlyNumbers && !givesNothing) {
-            boolean isArithmetic = call.getOpcode() == INVOKESTATIC && call.owner.startsWith("java/lang/");
+            boolean isArithmetic =
+                    call.getOpcode() == INVOKESTATIC && call.owner.startsWith("java/lang/");
             return isArithmetic ? Weight.PLAIN : Weight.QUERY;
         }
-        boolean isGetter = call.desc.startsWith("()") && !givesNothing && !call.owner.startsWith("java/");
+        boolean isGetter =
+                call.desc.startsWith("()") && !givesNothing && !call.owner.startsWith("java/");
         return isGetter ? Weight.QUERY : Weight.HEAVY;
     }
 }

@@ -1,21 +1,24 @@
 package dev.lanewise.core.bytecode;
 
-import java.util.Set;
+import dev.lanewise.core.bytecode.CallShapes.Weight;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import org.objectweb.asm.tree.AbstractInsnNode;
-import java.util.ArrayList;
-import dev.lanewise.core.bytecode.CallShapes.Weight;
 
 /**
  * The paths of a loop that look like ones that a kernel will leave to Java, by the places at which
  * they rejoin the others.
  *
- * @param ends the last instruction of each block that lies only on such paths and leads off them
+ * @param ends the edges that lead off such paths
  * @param tail the code from the first such place to the loop's last back edge; none if every such
  *     path goes straight back to the header
  */
-public record Detours(List<AbstractInsnNode> ends, Optional<Span> tail) {
+public record Detours(List<End> ends, Optional<Span> tail) {
+    /** An edge from an instruction: to the next one, or else to a target of its own. */
+    public record End(AbstractInsnNode from, boolean fallsThrough) {}
+
     /** Consecutive instructions, of which the first has the given source line. */
     public record Span(AbstractInsnNode first, AbstractInsnNode last, int line) {}
 
@@ -35,7 +38,7 @@ public record Detours(List<AbstractInsnNode> ends, Optional<Span> tail) {
 
     private static Optional<Detours> around(Cycle cycle, Set<CodeBlock> common) {
         CodeBlock header = cycle.header();
-        List<AbstractInsnNode> ends = new ArrayList<>();
+        List<End> ends = new ArrayList<>();
         CodeBlock first = null;
         CodeBlock last = header;
         for (CodeBlock block : cycle.iteration()) {
@@ -44,15 +47,23 @@ public record Detours(List<AbstractInsnNode> ends, Optional<Span> tail) {
                     last = block;
                 }
                 if (common.contains(next) && !common.contains(block)) {
-                    ends.add(block.last().node());
-                    first = next != header && (first == null || next.start < first.start) ? next : first;
+                    Instruction from = block.last();
+                    ends.add(
+                            new End(
+                                    from.node(),
+                                    from.fallsThrough() && from.position() + 1 == next.start));
+                    first =
+                            next != header && (first == null || next.start < first.start)
+                                    ? next
+                                    : first;
                 }
             }
         }
         if (first == null) {
             return Optional.of(new Detours(ends, Optional.empty()));
         }
-        if (first.start > last.start || (first.start < header.start && header.start <= last.start)) {
+        if (first.start > last.start
+                || (first.start < header.start && header.start <= last.start)) {
             return Optional.empty();
         }
         Span tail = new Span(first.first().node(), last.last().node(), first.first().line());

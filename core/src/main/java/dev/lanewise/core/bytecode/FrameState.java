@@ -99,6 +99,9 @@ final class FrameState {
         if (operand instanceof Operand.Reference reference) {
             return reference;
         }
+        if (operand instanceof Operand.Literal) {
+            throw Obstacles.objects("uses a constant that is not a number");
+        }
         throw new Untranslatable(
                 Kind.OBJECTS,
                 "a condition in the loop chooses which array or object is used;"

@@ -6,7 +6,6 @@ import dev.lanewise.core.Refusal.Kind;
 import org.objectweb.asm.Type;
 import org.objectweb.asm.tree.AbstractInsnNode;
 import org.objectweb.asm.tree.InvokeDynamicInsnNode;
-import org.objectweb.asm.tree.LdcInsnNode;
 import org.objectweb.asm.tree.MethodInsnNode;
 import org.objectweb.asm.tree.TypeInsnNode;
 
@@ -37,13 +36,10 @@ final class Obstacles {
         };
     }
 
-    /**
-     * A call is a better explanation than the text or the array that is built to be passed to it.
-     */
+    /** A call is a better explanation than the array that is built for its arguments. */
     static void blameCallForArgument(Instruction instruction, CodeBlock block)
             throws Untranslatable {
-        if (instruction.opcode() == ANEWARRAY
-                || (instruction.node() instanceof LdcInsnNode load && load.cst instanceof String)) {
+        if (instruction.opcode() == ANEWARRAY) {
             for (Instruction later : block.instructions) {
                 if (later.position() > instruction.position() && isOpaqueCall(later.node())) {
                     throw of(later.node());
@@ -86,7 +82,7 @@ final class Obstacles {
             case MONITORENTER, MONITOREXIT -> objects("takes a lock; lock around the loop instead");
             case AASTORE -> objects("stores references in an array");
             case IF_ACMPEQ, IF_ACMPNE -> objects("compares references; compare before the loop");
-            case ACONST_NULL, LDC -> objects("uses a constant that is not a number");
+            case LDC -> objects("uses a constant that is not a number");
             case FREM, DREM ->
                     new Untranslatable(
                             Kind.OPERATION, "the floating-point `%` has no vector instruction");

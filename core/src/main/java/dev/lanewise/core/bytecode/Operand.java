@@ -20,6 +20,9 @@ sealed interface Operand {
         }
     }
 
+    /** A null or a string literal, which the loop can pass on and test, but not look into. */
+    record Literal(boolean isNull) implements Operand {}
+
     /** A reference that depends on the path taken through the iteration. */
     record Varying() implements Operand {}
 }

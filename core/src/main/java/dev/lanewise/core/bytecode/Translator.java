@@ -51,6 +51,7 @@ record Translator(MethodCode code, Iteration ir, Invariants invariants, Translat
             case DCONST_0, DCONST_1 -> frame.push(ir.floatConstant(Scalar.F64, opcode - DCONST_0));
             case BIPUSH, SIPUSH ->
                     frame.push(ir.constant(Scalar.I32, ((IntInsnNode) node).operand));
+            case ACONST_NULL -> frame.push(new Operand.Literal(true));
             case LDC -> frame.push(constant((LdcInsnNode) node));
             case ILOAD, LLOAD, FLOAD, DLOAD, ALOAD ->
                     frame.push(frame.local(((VarInsnNode) node).var));
@@ -105,14 +106,18 @@ record Translator(MethodCode code, Iteration ir, Invariants invariants, Translat
                 : Operators.of(node.getOpcode());
     }
 
-    private Value constant(LdcInsnNode node) throws Untranslatable {
-        return switch (node.cst) {
-            case Integer value -> ir.constant(Scalar.I32, value);
-            case Long value -> ir.i64(value);
-            case Float value -> ir.constant(Scalar.F32, Float.floatToRawIntBits(value));
-            case Double value -> ir.floatConstant(Scalar.F64, value);
-            default -> throw Obstacles.of(node);
-        };
+    private Operand constant(LdcInsnNode node) throws Untranslatable {
+        if (node.cst instanceof String) {
+            return new Operand.Literal(false);
+        }
+        return new Operand.Primitive(
+                switch (node.cst) {
+                    case Integer value -> ir.constant(Scalar.I32, value);
+                    case Long value -> ir.i64(value);
+                    case Float value -> ir.constant(Scalar.F32, Float.floatToRawIntBits(value));
+                    case Double value -> ir.floatConstant(Scalar.F64, value);
+                    default -> throw Obstacles.of(node);
+                });
     }
 
     private void assign(Instruction instruction, Operand operand, FrameState frame) {

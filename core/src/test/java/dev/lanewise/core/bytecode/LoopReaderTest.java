@@ -201,7 +201,7 @@ class LoopReaderTest {
                     (i > 3 ? a : m[0])[i] = 0;            | OBJECTS    | chooses which array
                     if (o instanceof String) a[i] = 0;    | OBJECTS    | type `String`
                     if (o == a) a[i] = 0;                 | OBJECTS    | compares references
-                    String s = "text";                    | OBJECTS    | not a number
+                    Object c = int[].class;                  | OBJECTS    | not a number
                     if (flags[i]) a[i] = 0;               | OPERATION  | boolean array `flags`
                     a[i] %= 1.5f;                         | OPERATION  | floating-point `%`
                     int t = a.length;                     | ACCESS     | no primitive array

@@ -1,9 +1,9 @@
 package dev.lanewise.driver.cli;
 
-import dev.lanewise.core.Refusal.Kind;
-import dev.lanewise.core.Refusal;
 import dev.lanewise.api.CompiledLoop;
 import dev.lanewise.core.Outcome;
+import dev.lanewise.core.Refusal;
+import dev.lanewise.core.Refusal.Kind;
 import dev.lanewise.core.bytecode.BytecodeLoop;
 import dev.lanewise.core.bytecode.ClassFile;
 import dev.lanewise.core.bytecode.JavaLoop;
@@ -67,8 +67,8 @@ record Examiner(Program program, InputClass input, Pipeline pipeline, Set<Trace.
 
         Finding on(BytecodeLoop loop, String symbol) {
             Verdict verdict = verdict(loop, symbol);
-boolean touchesArrays = loop.touchesPrimitiveArrays() || scalar.isPresent();
-return finding(loop.line(), loop.isInnermost() && touchesArrays, verdict);
+            boolean touchesArrays = loop.touchesPrimitiveArrays() || scalar.isPresent();
+            return finding(loop.line(), loop.isInnermost() && touchesArrays, verdict);
         }
 
         Finding finding(int line, boolean isCandidate, Verdict verdict) {
@@ -79,7 +79,9 @@ return finding(loop.line(), loop.isInnermost() && touchesArrays, verdict);
         private Verdict verdict(BytecodeLoop loop, String symbol) {
             long start = System.nanoTime();
             try {
-                Outcome<JavaLoop> read = LoopReader.read(loop, symbol, program.linkage()).then(it -> ifFound(loop, it));
+                Outcome<JavaLoop> read =
+                        LoopReader.read(loop, symbol, program.linkage())
+                                .then(it -> ifFound(loop, it));
                 return switch (read.then(this::compile)) {
                     case Outcome.Done(var done) -> {
                         compiled = Optional.of(done);
@@ -95,8 +97,11 @@ return finding(loop.line(), loop.isInnermost() && touchesArrays, verdict);
         }
 
         private static Outcome<JavaLoop> ifFound(BytecodeLoop loop, JavaLoop read) {
-            String message = "no call in the loop looks like an accessor, so the agent passes it over; index an array in the loop itself";
-            return loop.isCandidate() ? Outcome.of(read) : new Refusal(Kind.CALL, loop.line(), message).outcome();
+            String message =
+                    "no call in the loop looks like an accessor, so the agent passes it over; index an array in the loop itself";
+            return loop.isCandidate()
+                    ? Outcome.of(read)
+                    : new Refusal(Kind.CALL, loop.line(), message).outcome();
         }
 
         private Outcome<CompiledLoop> compile(JavaLoop loop) {

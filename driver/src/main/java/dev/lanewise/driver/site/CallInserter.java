@@ -1,19 +1,18 @@
 package dev.lanewise.driver.site;
 
-import java.util.HashMap;
-import java.util.Map;
-import java.util.Optional;
-import dev.lanewise.core.bytecode.Detours;
-import java.util.OptionalInt;
 import static org.objectweb.asm.Opcodes.*;
 
 import dev.lanewise.core.Outcome;
 import dev.lanewise.core.Refusal;
 import dev.lanewise.core.Refusal.Kind;
 import dev.lanewise.core.bytecode.BytecodeLoop;
+import dev.lanewise.core.bytecode.Detours;
 import dev.lanewise.core.bytecode.LoopInterface;
-import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.OptionalInt;
 import org.jspecify.annotations.Nullable;
 import org.objectweb.asm.Label;
 import org.objectweb.asm.commons.CodeSizeEvaluator;
@@ -37,11 +36,11 @@ import org.objectweb.asm.tree.TableSwitchInsnNode;
  *                                   goto repeat
  * </pre>
  *
- * The call takes over the header's labels, and only the back edges move; see {@link Reentry}
- * for those that follow a rare path. So every way into the loop
- * meets the call, which has the header's line and exception handlers: HotSpot does not compile a
- * method in which a call escapes the handler that unlocks a monitor. The call changes no local's
- * type, so a copy of the header's frame is right, and no class is loaded to compute one.
+ * The call takes over the header's labels, and only the back edges move; see {@link Reentry} for
+ * those that follow a rare path. So every way into the loop meets the call, which has the header's
+ * line and exception handlers: HotSpot does not compile a method in which a call escapes the
+ * handler that unlocks a monitor. The call changes no local's type, so a copy of the header's frame
+ * is right, and no class is loaded to compute one.
  */
 final class CallInserter {
     /** HotSpot inlines no longer method. */
@@ -104,11 +103,11 @@ final class CallInserter {
         size = grown;
         method.maxStack = Math.max(method.maxStack, stackAt(loop) + signature.stackSlots());
         LabelNode entry = new LabelNode();
-LabelNode repeat = (LabelNode) call.instructions.getLast();
-call.instructions.insert(entry);
-splice(loop, call, bridged);
-leadBack(loop, entry, repeat, limit);
-if (!locals.isStatePacked()) {
+        LabelNode repeat = (LabelNode) call.instructions.getLast();
+        call.instructions.insert(entry);
+        splice(loop, call, bridged);
+        leadBack(loop, entry, repeat, limit);
+        if (!locals.isStatePacked()) {
             method.maxLocals = scratchSlot + 1;
         }
         return loop.locals();
@@ -195,9 +194,11 @@ if (!locals.isStatePacked()) {
     /** Where the test is laid out at the bottom, the body must jump over the call. */
     private static boolean bodyFallsIntoHeader(BytecodeLoop loop) {
         AbstractInsnNode previous = instructionBefore(loop.header());
-        return previous != null && !loop.isEnteredByFallThrough() && fallsThrough(previous); }
+        return previous != null && !loop.isEnteredByFallThrough() && fallsThrough(previous);
+    }
 
- static boolean fallsThrough(AbstractInsnNode node) { int opcode = node.getOpcode();
+    private static boolean fallsThrough(AbstractInsnNode node) {
+        int opcode = node.getOpcode();
         return opcode != GOTO && opcode != ATHROW && (opcode < TABLESWITCH || opcode > RETURN);
     }
 

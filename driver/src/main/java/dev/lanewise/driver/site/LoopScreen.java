@@ -2,13 +2,15 @@ package dev.lanewise.driver.site;
 
 import static org.objectweb.asm.Opcodes.*;
 
+import dev.lanewise.core.bytecode.CallShapes;
+import java.util.Arrays;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import org.objectweb.asm.ClassReader;
 
 /**
- * Picks out the methods that jump back over an access to a primitive array, in one pass over the
- * raw bytes. Most classes have none, and are never parsed.
+ * Picks out the methods that jump back over an access to a primitive array or a call of an
+ * accessor, in one pass over the raw bytes. Most classes have none, and are never parsed.
  */
 final class LoopScreen {
     private static final int WIDE = 0xC4;
@@ -34,6 +36,9 @@ final class LoopScreen {
     private final char[] text;
     private int at;
 
+    /** Where the calls of a method are that have not been looked up. */
+    private int[] calls = new int[64];
+
     private LoopScreen(ClassReader file) {
         this.file = file;
         text = new char[file.getMaxStringLength()];
@@ -57,7 +62,7 @@ final class LoopScreen {
             int code = skipMember();
             if (code != 0) {
                 int size = file.readInt(code + 4); // after the stack's and the locals' sizes
-                if (loopsOverArray(code + 8, size)) {
+                if (loopsOverMemory(code + 8, size)) {
                     sizes.put(method, size);
                 }
             }
@@ -83,18 +88,43 @@ final class LoopScreen {
         return code;
     }
 
-    private boolean loopsOverArray(int start, int size) {
+    /** Calls are looked up only where a jump leads back over them, and each only once. */
+    private boolean loopsOverMemory(int start, int size) {
         int lastAccess = Integer.MIN_VALUE;
+        int callCount = 0;
         for (int pc = 0; pc < size; pc += Math.max(1, length(start, pc))) {
             int opcode = file.readByte(start + pc);
             if ((opcode >= IALOAD && opcode <= SALOAD && opcode != AALOAD)
                     || (opcode >= IASTORE && opcode <= SASTORE && opcode != AASTORE)) {
                 lastAccess = pc;
-            } else if (pc + jumpDistance(opcode, start + pc + 1) <= lastAccess) {
-                return true;
+            } else if (opcode >= INVOKEVIRTUAL && opcode <= INVOKEINTERFACE) {
+                if (callCount == calls.length) {
+                    calls = Arrays.copyOf(calls, 2 * callCount);
+                }
+                calls[callCount++] = pc;
+            } else {
+                int target = pc + jumpDistance(opcode, start + pc + 1);
+                while (target > lastAccess && callCount > 0 && calls[callCount - 1] >= target) {
+                    callCount--;
+                    if (callsAccessor(start + calls[callCount])) {
+                        return true;
+                    }
+                }
+                if (target <= lastAccess) {
+                    return true;
+                }
             }
         }
         return false;
+    }
+
+    private boolean callsAccessor(int call) {
+        int method = file.getItem(file.readUnsignedShort(call + 1));
+        String owner = file.readClass(method, text);
+        int nameAndType = file.getItem(file.readUnsignedShort(method + 2));
+        String name = file.readUTF8(nameAndType, text);
+        String descriptor = file.readUTF8(nameAndType + 2, text);
+        return CallShapes.isAccessor(file.readByte(call) == INVOKESTATIC, owner, name, descriptor);
     }
 
     private int jumpDistance(int opcode, int operand) {

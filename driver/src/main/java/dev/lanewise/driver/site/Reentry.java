@@ -1,24 +1,23 @@
 package dev.lanewise.driver.site;
 
-import org.objectweb.asm.tree.LabelNode;
-import java.util.HashMap;
-import java.util.Map;
-import java.util.ArrayList;
-import org.objectweb.asm.tree.MethodNode;
-import org.objectweb.asm.tree.InsnList;
-import org.objectweb.asm.tree.FrameNode;
-import org.objectweb.asm.tree.AbstractInsnNode;
-import org.objectweb.asm.tree.LineNumberNode;
 import static org.objectweb.asm.Opcodes.GOTO;
-import java.util.List;
+
 import dev.lanewise.core.bytecode.Detours;
-import org.objectweb.asm.tree.JumpInsnNode;
-import org.objectweb.asm.tree.TryCatchBlockNode;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.OptionalInt;
-
 import org.objectweb.asm.commons.CodeSizeEvaluator;
+import org.objectweb.asm.tree.AbstractInsnNode;
+import org.objectweb.asm.tree.InsnList;
+import org.objectweb.asm.tree.JumpInsnNode;
+import org.objectweb.asm.tree.LabelNode;
+import org.objectweb.asm.tree.LineNumberNode;
 import org.objectweb.asm.tree.LocalVariableNode;
+import org.objectweb.asm.tree.MethodNode;
+import org.objectweb.asm.tree.TryCatchBlockNode;
 
 /**
  * Leads a loop back to its call after a path that a kernel leaves to Java.
@@ -41,7 +40,7 @@ final class Reentry {
     private static final int MAX_TAIL_BYTES = 160;
 
     private final MethodNode method;
-    private final List<AbstractInsnNode> ends;
+    private final List<Detours.End> ends;
     private final List<AbstractInsnNode> tail = new ArrayList<>();
     private int line;
 
@@ -65,7 +64,9 @@ final class Reentry {
             tail.add(node);
         }
         tail.add(node);
-        if (node.getOpcode() != GOTO && node.getNext() != null && node.getNext().getOpcode() == GOTO) {
+        if (node.getOpcode() != GOTO
+                && node.getNext() != null
+                && node.getNext().getOpcode() == GOTO) {
             tail.add(node.getNext());
         }
     }
@@ -101,7 +102,7 @@ final class Reentry {
         if (!tail.isEmpty()) {
             copyTail(labels);
         }
-        for (AbstractInsnNode end : ends) {
+        for (Detours.End end : ends) {
             divert(end, labels);
         }
     }
@@ -109,15 +110,28 @@ final class Reentry {
     private void copyTail(Map<LabelNode, LabelNode> labels) {
         LabelNode start = new LabelNode();
         LabelNode end = new LabelNode();
-        Copy copy = new Copy(method.instructions, tail.getFirst(), tail.getLast(), labels, start, end);
+        Copy copy =
+                new Copy(method.instructions, tail.getFirst(), tail.getLast(), labels, start, end);
         for (TryCatchBlockNode range : List.copyOf(method.tryCatchBlocks)) {
             if (copy.overlaps(range.start, range.end)) {
-                method.tryCatchBlocks.add(new TryCatchBlockNode(copy.clip(range.start), copy.clip(range.end), range.handler, range.type));
+                method.tryCatchBlocks.add(
+                        new TryCatchBlockNode(
+                                copy.clip(range.start),
+                                copy.clip(range.end),
+                                range.handler,
+                                range.type));
             }
         }
         for (LocalVariableNode local : List.copyOf(method.localVariables)) {
             if (copy.overlaps(local.start, local.end)) {
-                method.localVariables.add(new LocalVariableNode(local.name, local.desc, local.signature, copy.clip(local.start), copy.clip(local.end), local.index));
+                method.localVariables.add(
+                        new LocalVariableNode(
+                                local.name,
+                                local.desc,
+                                local.signature,
+                                copy.clip(local.start),
+                                copy.clip(local.end),
+                                local.index));
             }
         }
         method.instructions.add(start);
@@ -140,7 +154,13 @@ final class Reentry {
     }
 
     /** Carries ranges of the method's code over to the copy of its nodes from first to last. */
-    private record Copy(InsnList code, AbstractInsnNode first, AbstractInsnNode last, Map<LabelNode, LabelNode> labels, LabelNode start, LabelNode end) {
+    private record Copy(
+            InsnList code,
+            AbstractInsnNode first,
+            AbstractInsnNode last,
+            Map<LabelNode, LabelNode> labels,
+            LabelNode start,
+            LabelNode end) {
         boolean overlaps(LabelNode from, LabelNode to) {
             int stop = Math.min(code.indexOf(to), code.indexOf(last) + 1);
             for (int i = Math.max(code.indexOf(from), code.indexOf(first)); i < stop; i++) {
@@ -155,36 +175,20 @@ final class Reentry {
             if (code.indexOf(label) < code.indexOf(first)) {
                 return start;
             }
-            return code.indexOf(label) > code.indexOf(last) ? end : Objects.requireNonNull(labels.get(label));
+            return code.indexOf(label) > code.indexOf(last)
+                    ? end
+                    : Objects.requireNonNull(labels.get(label));
         }
     }
 
-    /** Sends a detour's jump, and its way on to the next instruction, to the copy. */
-    private void divert(AbstractInsnNode end, Map<LabelNode, LabelNode> labels) {
-        CallInserter.retarget(end, labels);
-        if (!CallInserter.fallsThrough(end)) {
-            return;
+    private void divert(Detours.End end, Map<LabelNode, LabelNode> labels) {
+        if (!end.fallsThrough()) {
+            CallInserter.retarget(end.from(), labels);
+        } else if (end.from().getNext() instanceof LabelNode join) {
+            method.instructions.insert(end.from(), new JumpInsnNode(GOTO, labels.get(join)));
+        } else {
+            // The path fell into the header, and now meets the jump over the call.
+            CallInserter.retarget(end.from().getNext(), labels);
         }
-        AbstractInsnNode next = end.getNext();
-        if (next.getOpcode() == GOTO) {
-            CallInserter.retarget(next, labels);
-        } else if (next instanceof LabelNode label && tail.contains(label) && isJoin(label)) {
-            method.instructions.insert(end, new JumpInsnNode(GOTO, labels.get(label)));
-        }
-    }
-
-    /** Only an instruction with a frame may be jumped to, or follow a jump. */
-    private boolean isJoin(LabelNode label) {
-        for (AbstractInsnNode node = label; node.getOpcode() < 0; node = node.getNext()) {
-            if (node instanceof FrameNode) {
-                return true;
-            }
-        }
-        for (AbstractInsnNode node : method.instructions) {
-            if (node instanceof FrameNode) {
-                return false;
-            }
-        }
-        return true;
     }
 }

@@ -164,14 +164,18 @@ public final class MemoryOrder {
     /** With no length to go by, an index of few bits still bounds what an access can touch. */
     private Access.Pattern<PlanValue> reachOf(MemoryAccess access, PlanValue root) {
         Scev<PlanValue> start = evolution.of(root);
-if (root.block() == null && access.address().recipe() instanceof PackedAddress(_, _, var first)) {
- // A cursor moves by at most one element in each iteration.
- int size = access.element().bytes();
- Scev<PlanValue> from = algebra.add(start, algebra.binary(MUL, evolution.of(first), size));
- Scev<PlanValue> count = algebra.binary(ADD, evolution.of(draft.lastIteration()), 1);
- return new Access.Packed<>(from, new Access.Within<>(from, algebra.add(from, algebra.binary(MUL, count, size))));
-}
-KnownBits offset = algebra.rangeOf(algebra.sub(evolution.of(access.address()), start));
+        if (root.block() == null
+                && access.address().recipe() instanceof PackedAddress(_, _, var first)) {
+            // A cursor moves by at most one element in each iteration.
+            int size = access.element().bytes();
+            Scev<PlanValue> from =
+                    algebra.add(start, algebra.binary(MUL, evolution.of(first), size));
+            Scev<PlanValue> count = algebra.binary(ADD, evolution.of(draft.lastIteration()), 1);
+            return new Access.Packed<>(
+                    from,
+                    new Access.Within<>(from, algebra.add(from, algebra.binary(MUL, count, size))));
+        }
+        KnownBits offset = algebra.rangeOf(algebra.sub(evolution.of(access.address()), start));
         if (root.block() != null || !offset.isWithin(-LONGEST_REACH, LONGEST_REACH)) {
             return new Access.Anywhere<>();
         }

@@ -1,6 +1,5 @@
 package dev.lanewise.transforms.planner;
 
-import dev.lanewise.transforms.prepare.ChosenAddresses;
 import static dev.lanewise.core.ir.BinaryOp.*;
 import static dev.lanewise.transforms.pass.Pass.Form.*;
 import static dev.lanewise.transforms.pass.Pass.checked;
@@ -12,6 +11,7 @@ import dev.lanewise.transforms.order.MemoryOrder;
 import dev.lanewise.transforms.pass.Draft;
 import dev.lanewise.transforms.pass.Pass;
 import dev.lanewise.transforms.prepare.CarriedThroughMemory;
+import dev.lanewise.transforms.prepare.ChosenAddresses;
 import dev.lanewise.transforms.prepare.Classification;
 import dev.lanewise.transforms.prepare.IfConversion;
 import dev.lanewise.transforms.prepare.InnerLanes;
@@ -46,7 +46,7 @@ final class Pipeline {
             List.of(
                     required("if-convert", BRANCHING, PREDICATED, IfConversion::run),
                     optional("choices", PREDICATED, ChosenAddresses::run),
-checked("count", PREDICATED, COUNTED, TripCounting::run),
+                    checked("count", PREDICATED, COUNTED, TripCounting::run),
                     optional("forward", COUNTED, MemoryForwarding::run),
                     optional("bytes", COUNTED, ByteOrder::run),
                     optional("carry", COUNTED, CarriedThroughMemory::run),

@@ -1,15 +1,16 @@
 package dev.lanewise.transforms.prepare;
 
+import dev.lanewise.core.ir.Op;
+import dev.lanewise.transforms.pass.Draft;
+import dev.lanewise.transforms.pass.MemoryAccess;
+import dev.lanewise.vplan.PlanEditor;
+import dev.lanewise.vplan.PlanValue;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
-import dev.lanewise.transforms.pass.Draft;
 import java.util.List;
-import dev.lanewise.transforms.pass.MemoryAccess;
 import java.util.Objects;
-import dev.lanewise.core.ir.Op;
-import dev.lanewise.vplan.PlanEditor;
-import dev.lanewise.vplan.PlanValue;
+
 /**
  * Takes apart an access that a C compiler made of two, since no vector holds pointers.
  *
@@ -40,7 +41,8 @@ public final class ChosenAddresses {
             offsets.push(offset);
             pointer = offset.base();
         }
-        if (!draft.loop().defines(pointer) || !(pointer.op() instanceof Op.Select(var test, var first, var second))) {
+        if (!draft.loop().defines(pointer)
+                || !(pointer.op() instanceof Op.Select(var test, var first, var second))) {
             return List.of();
         }
         PlanEditor out = PlanEditor.before(draft.plan(), access.value());
@@ -50,8 +52,15 @@ public final class ChosenAddresses {
             for (Op.Offset<PlanValue> offset : offsets) {
                 address = out.offset(address, offset.index(), offset.scale());
             }
-            PlanValue mask = out.and(Objects.requireNonNullElse(access.mask(), out.always()), halves.isEmpty() ? test : out.not(test));
-            halves.add(out.emit(data == null ? new Op.Load<>(access.element(), address, mask) : new Op.Store<>(address, data, mask)));
+            PlanValue mask =
+                    out.and(
+                            Objects.requireNonNullElse(access.mask(), out.always()),
+                            halves.isEmpty() ? test : out.not(test));
+            halves.add(
+                    out.emit(
+                            data == null
+                                    ? new Op.Load<>(access.element(), address, mask)
+                                    : new Op.Store<>(address, data, mask)));
         }
         if (data == null) {
             access.value().replaceWith(out.select(test, halves.getFirst(), halves.getLast()));
