@@ -42,10 +42,7 @@ public record Vectorizer(TargetTransformInfo target, Options options, Trace trac
 
     /** Vectorizes the innermost loops of a whole function, and tidies its scalar loops. */
     public VectorizedFunction function(Function source) {
-        VectorizedFunction spliced = FunctionVectorizer.run(this, checked("read", source));
-        Function vector = checked("lower", Cleanup.run(spliced.function()));
-        return new VectorizedFunction(
-                checked("reduce-strength", StrengthReduction.run(vector)), spliced.remarks());
+        return FunctionVectorizer.run(this, checked("read", source), Planner.Host.FUNCTION);
     }
 
     private Outcome<Kernel> kernel(Function scalar, Loop loop, Decision decision) {

@@ -1,5 +1,7 @@
 package dev.lanewise.transforms.function;
 
+import dev.lanewise.core.opt.Cleanup;
+import dev.lanewise.core.opt.StrengthReduction;
 import dev.lanewise.core.Outcome;
 import dev.lanewise.core.Refusal;
 import dev.lanewise.core.analysis.Loop;
@@ -41,13 +43,15 @@ import org.jspecify.annotations.Nullable;
  */
 public final class FunctionVectorizer {
     private final Vectorizer settings;
-    private final Function scalar;
+    private final Planner.Host host;
+private final Function scalar;
     private final LoopForest loops;
     private final Map<Block, LatchTest> tests = new HashMap<>();
     private final Map<Block, Plan> plans = new HashMap<>();
     private final TopTestedView view;
 
-    private FunctionVectorizer(Vectorizer settings, Function function) {
+    private FunctionVectorizer(Vectorizer settings, Function function, Planner.Host host) {
+this.host = host;
         this.settings = settings;
         scalar = new LoopForm(Assumptions.apply(function)).run();
         loops = new LoopForest(scalar);
@@ -59,13 +63,13 @@ public final class FunctionVectorizer {
         view = new TopTestedView(scalar, tests);
     }
 
-    /** The result still needs a {@link Cleanup}. */
-    public static VectorizedFunction run(Vectorizer settings, Function function) {
-        FunctionVectorizer pass = new FunctionVectorizer(settings, function);
+    /** Vectorizes the innermost loops, and tidies the scalar ones. */
+    public static VectorizedFunction run(Vectorizer settings, Function function, Planner.Host host) { FunctionVectorizer pass = new FunctionVectorizer(settings, function, host);
         List<Remark> remarks = new ArrayList<>();
         pass.loops.loops().forEach(loop -> remarks.add(pass.plan(loop)));
         remarks.sort(Comparator.comparingInt(Remark::line));
-        return new VectorizedFunction(pass.new Splice().run(), List.copyOf(remarks));
+        Function vector = settings.checked("lower", Cleanup.run(pass.new Splice().run()));
+return new VectorizedFunction(settings.checked("reduce-strength", StrengthReduction.run(vector)), List.copyOf(remarks));
     }
 
     private Remark plan(Loop loop) {
@@ -88,7 +92,7 @@ public final class FunctionVectorizer {
                         settings.target(),
                         settings.options(),
                         settings.trace().forLoop(line),
-                        Planner.Host.FUNCTION);
+                        host);
         if (outcome instanceof Outcome.Done(var decision)) {
             plans.put(loop.header(), decision.plan());
         }

@@ -1,5 +1,6 @@
 package dev.lanewise.transforms.nest;
 
+import dev.lanewise.transforms.function.FunctionVectorizer;
 import static dev.lanewise.core.ir.BinaryOp.*;
 
 import dev.lanewise.core.Outcome;
@@ -41,7 +42,10 @@ public final class NestVectorizer {
     /** The inner iterations from which a call pays. */
     private static final long LEAST_WORK = 192;
 
-    private final Vectorizer settings;
+    /** A longer row is worth a call of its own, which also aligns it. */
+private static final long LONGEST_SHORT_ROW = 400;
+
+private final Vectorizer settings;
     private final Function scalar;
     private final NestChecks checks;
 
@@ -74,11 +78,11 @@ public final class NestVectorizer {
                                 Planner.Host.JVM)
                         : refusal("it uses a value from the middle of its inner loop");
         if (!(across instanceof Outcome.Done(var decision) && readsInOrder(decision))) {
-            VectorizedFunction along = settings.function(nest);
+            VectorizedFunction along = FunctionVectorizer.run(settings, nest, Planner.Host.SHORT_ROWS);
             for (Remark remark : along.remarks()) {
                 if (remark.outcome() instanceof Outcome.Done(var gain)
                         && gain.assumptions().isEmpty()) {
-                    return Outcome.of(kernel(along.function(), gain));
+                    return Outcome.of(kernel(along.function(), gain, LONGEST_SHORT_ROW));
                 }
             }
         }
@@ -89,7 +93,7 @@ public final class NestVectorizer {
                                     settings.checked(
                                             "lower",
                                             InPlaceOfLoop.lower(decision.plan(), nest, outer)),
-                                    decision.gain()));
+                                    decision.gain(), Integer.MAX_VALUE));
             case Outcome.Refused(var why) -> refusal(why.message());
         };
     }
@@ -126,13 +130,13 @@ public final class NestVectorizer {
                                         && Math.abs(at.stride()) <= it.element().bytes());
     }
 
-    private Kernel kernel(Function function, Remark.Gain gain) {
+    private Kernel kernel(Function function, Remark.Gain gain, long longestRow) {
         return new Kernel(
-                function, gate(), progress(), gain.choice(), gain.prediction(), gain.assumptions());
+                function, gate(longestRow), progress(), gain.choice(), gain.prediction(), gain.assumptions());
     }
 
     /** The first row stands for all. */
-    private Function gate() {
+    private Function gate(long longestRow) {
         ScevAlgebra<Value> algebra = checks.algebra;
         Scev<Value> row = algebra.atIteration(checks.innerTrips(), checks.outer, algebra.i64(0));
         boolean isKnown = row.isInvariantIn(checks.outer);
@@ -146,7 +150,9 @@ public final class NestVectorizer {
                         work,
                         settings.options().force() || !isKnown ? 1 : LEAST_WORK);
 
-        IrBuilder builder = new IrBuilder(scalar.withSameParameters(Scalar.I1));
+        if (isKnown && !settings.options().force()) { pays = algebra.and(pays, algebra.compare(Relation.SLE, row, longestRow)); }
+
+IrBuilder builder = new IrBuilder(scalar.withSameParameters(Scalar.I1));
         boolean needsOnlyIntegers =
                 Graphs.postorder(List.of(pays), Scev::parts).stream()
                         .allMatch(it -> it.type().isInteger());

@@ -28,6 +28,7 @@ public final class Draft {
     private Plan plan;
     private boolean scalable;
     private long maxTrips;
+private long expectedTrips = Long.MAX_VALUE;
     private LaneBounds laneBounds = new LaneBounds(Dependences.UNLIMITED, Dependences.UNLIMITED);
     private final SortedMap<Integer, Long> counters = new TreeMap<>();
     private final List<String> assumptions = new ArrayList<>();
@@ -47,6 +48,7 @@ public final class Draft {
     public Draft forRegisters(boolean scalableRegisters) {
         Draft copy = new Draft(PlanCopier.copy(plan), pointees, target, maxTrips);
         copy.scalable = scalableRegisters;
+copy.expectedTrips = expectedTrips;
         return copy;
     }
 
@@ -135,7 +137,12 @@ public final class Draft {
         return maxTrips;
     }
 
-    public void limitTrips(long most) {
+    /** The trip count to tune for. */
+public long typicalTrips() { return Math.min(expectedTrips, maxTrips); }
+
+public void expectTrips(long trips) { expectedTrips = trips; }
+
+public void limitTrips(long most) {
         maxTrips = Math.min(maxTrips, most);
     }
 

@@ -1,5 +1,7 @@
 package dev.lanewise.transforms.planner;
 
+import dev.lanewise.transforms.prepare.ChosenAddresses;
+import dev.lanewise.transforms.shape.CheaperMasks;
 import static dev.lanewise.core.ir.BinaryOp.*;
 import static dev.lanewise.transforms.pass.Pass.Form.*;
 import static dev.lanewise.transforms.pass.Pass.checked;
@@ -85,7 +87,8 @@ final class Pipeline {
                     optional("tables", CLASSIFIED, SmallTables::run),
                     optional("narrow", CLASSIFIED, Narrowing::run),
                     optional("accumulator-widths", CLASSIFIED, AccumulatorWidths::run),
-                    checked("order", CLASSIFIED, ORDERED, MemoryOrder::run),
+                    optional("masks", CLASSIFIED, CheaperMasks::run),
+checked("order", CLASSIFIED, ORDERED, MemoryOrder::run),
                     required("widen", ORDERED, WIDE, Widening::run),
                     optional("permute", WIDE, Permutations::run));
 

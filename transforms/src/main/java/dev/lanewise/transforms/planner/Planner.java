@@ -43,7 +43,9 @@ public final class Planner {
     /** The trip count for which main loop and tail are weighed against each other. */
     private static final long TYPICAL_TRIPS = 2000;
 
-    private static final List<Integer> UNROLL_FACTORS = List.of(1, 2, 4);
+    private static final long SHORT_ROW = 64;
+
+private static final List<Integer> UNROLL_FACTORS = List.of(1, 2, 4);
     private static final int MOST_OPERATIONS = 2000;
 
     /** Making a mask of active lanes. */
@@ -60,7 +62,9 @@ public final class Planner {
         /** A kernel that the JVM calls in place of C2's code, and that must return promptly. */
         JVM,
         /** The function around the loop, which is compiled with it. */
-        FUNCTION
+FUNCTION,
+/** The same, for an outer loop that runs it over short rows. */
+SHORT_ROWS
     }
 
     private final TargetTransformInfo target;
@@ -112,12 +116,13 @@ public final class Planner {
         trace.after("build", Trace.Form.PLAN, () -> PlanPrinter.print(first));
         long maxTrips = host == Host.JVM ? Integer.MAX_VALUE : Long.MAX_VALUE;
         Draft draft = new Draft(first, new Pointees(function), target, maxTrips);
+draft.expectTrips(host == Host.SHORT_ROWS ? SHORT_ROW : TYPICAL_TRIPS);
         return Pass.runAll(
                         inner == null ? Pipeline.PREPARE : Pipeline.PREPARE_NEST,
                         draft,
                         options,
                         trace)
-                .then(it -> host == Host.FUNCTION ? Speculation.check(it) : Outcome.of(it))
+                .then(it -> host != Host.JVM ? Speculation.check(it) : Outcome.of(it))
                 .then(
                         prepared -> {
                             List<Variant> variants = variantsOf(prepared);
@@ -248,7 +253,7 @@ public final class Planner {
 
     /** Each stage takes what whole vectors it can, and leaves half of one on average. */
     private Outcome<Candidate> price(Variant variant, Choice choice, Rival rival) {
-        double trips = (double) Math.min(variant.wide().maxTrips(), TYPICAL_TRIPS);
+        double trips = (double) variant.wide().typicalTrips();
         double left = trips;
         Cycles total = Cycles.ZERO;
         Lanes main = choice.lanes().times(choice.unroll());

@@ -192,7 +192,7 @@ final class Variant {
         return !main.scalable()
                 && wide.loop().inner() == null
                 && vectorBits() > 128
-                && wide.maxTrips() > 4L * main.minimum()
+                && wide.typicalTrips() > 4L * main.minimum()
                 && Alignment.anchor(wide.plan()).isPresent();
     }
 

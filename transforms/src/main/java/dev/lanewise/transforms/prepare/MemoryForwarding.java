@@ -49,14 +49,23 @@ public final class MemoryForwarding {
                 pass.forwardTo(access, i);
             }
         }
-        // From the last store back, so that the arms of a nested choice merge innermost first.
-        for (int i = pass.effects.size() - 1; i >= 0; i--) {
-            MemoryAccess access = pass.accessAt(i);
-            if (access != null && access.writes()) {
-                pass.mergeInto(access, i);
-            }
-        }
-    }
+        // The two arms of one choice merge first, so that nested choices keep their shape.
+pass.mergeStores(true);
+pass.mergeStores(false);
+}
+
+private void mergeStores(boolean onlyArms) {
+ for (int i = 0; i < effects.size(); i++) {
+   MemoryAccess access = accessAt(i);
+   if (access != null && access.writes()) { mergeInto(access, i, onlyArms); }
+ }
+}
+
+private static boolean areArmsOfOneChoice(MemoryAccess a, MemoryAccess b) {
+ Conditions<PlanValue> logic = new Conditions<>();
+ long rows = logic.table(a.mask()) | logic.table(b.mask());
+ return rows == -1 || logic.simplest(rows, -1) != null;
+}
 
     private @Nullable MemoryAccess accessAt(int position) {
         PlanValue value = effects.get(position);
@@ -94,7 +103,7 @@ public final class MemoryForwarding {
         return true;
     }
 
-    private void mergeInto(MemoryAccess store, int position) {
+    private void mergeInto(MemoryAccess store, int position, boolean onlyArms) {
         for (int i = position - 1; i >= 0; i--) {
             MemoryAccess earlier = accessAt(i);
             if (earlier == null) {
@@ -102,7 +111,7 @@ public final class MemoryForwarding {
             }
             if (earlier.writes()
                     && isSameElement(earlier, store)
-                    && canDelay(earlier, i, position)) {
+                    && (!onlyArms || areArmsOfOneChoice(earlier, store)) && canDelay(earlier, i, position)) {
                 merge(earlier, store);
                 store = store.current();
             }
