@@ -58,7 +58,7 @@ class Indexing {
         for (int i = 0; i < n; i++) table[from + i & 63] ^= a[i];
     }
 
-    // remark: `kept` depends on earlier iterations
+    // remark: vectorized
     static int compress(int[] a, int[] out, int n) {
         int kept = 0;
         for (int i = 0; i < n; i++) if (a[i] > 0) out[kept++] = a[i];

@@ -162,21 +162,21 @@ class Reductions {
         return sum;
     }
 
-    // remark: `value` depends on its previous value
+    // remark: vectorized
     static int alternating(int[] a, int n) {
         int value = 0;
         for (int i = 0; i < n; i++) value = a[i] - value;
         return value;
     }
 
-    // remark: `sum` depends on earlier iterations
+    // remark: vectorized
     static int prefixSums(int[] a, int n) {
         int sum = 0;
         for (int i = 0; i < n; i++) a[i] = sum += a[i];
         return sum;
     }
 
-    // remark: `hash` depends on its previous value
+    // remark: vectorized
     static int hash(byte[] a, int n) {
         int hash = 1;
         for (int i = 0; i < n; i++) hash = 31 * hash + a[i];

@@ -7,8 +7,6 @@ import dev.lanewise.core.analysis.LoopForest;
 import dev.lanewise.core.bytecode.JavaLoop;
 import dev.lanewise.core.ir.Function;
 import dev.lanewise.core.ir.Verifier;
-import dev.lanewise.core.opt.Cleanup;
-import dev.lanewise.core.opt.StrengthReduction;
 import dev.lanewise.core.target.TargetTransformInfo;
 import dev.lanewise.core.text.IrPrinter;
 import dev.lanewise.transforms.function.FunctionVectorizer;

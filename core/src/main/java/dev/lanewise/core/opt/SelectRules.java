@@ -30,11 +30,14 @@ final class SelectRules<V extends Node<V>> {
         if (a.type().element() == Scalar.I1) {
             return asLogic(test, a, b);
         }
-        if (test.op() instanceof Binary(var op, var x, var y, _) && op == OR && x.op() instanceof Compare<V> && y.op() instanceof Compare<V>) {
- // A compare under a mask gives a conjunction for free.
- return out.select(out.and(out.not(x), out.not(y)), b, a);
-}
-V result = asArithmetic(test, a, b);
+        if (test.op() instanceof Binary(var op, var x, var y, _)
+                && op == OR
+                && x.op() instanceof Compare<V>
+                && y.op() instanceof Compare<V>) {
+            // A compare under a mask gives a conjunction for free.
+            return out.select(out.and(out.not(x), out.not(y)), b, a);
+        }
+        V result = asArithmetic(test, a, b);
         return result != null ? result : flattened(test, a, b);
     }
 

@@ -124,9 +124,10 @@ public final class Simplifier<V extends Node<V>> implements Emitter<V> {
         if (outer == CastOp.RESIZE_MASK) {
             return switch (operand) {
                 case Cast(_, var mask, _) -> emit(new Cast<>(outer, mask, type));
-                case Binary(var op, var a, var b, _) when isResizedFrom(a, type) || isResizedFrom(b, type) ->
-  binary(op, maskFor(type, a), maskFor(type, b));
-case Splat(var test, _) -> emit(new Splat<>(test, (Type.Mask) type));
+                case Binary(var op, var a, var b, _)
+                        when isResizedFrom(a, type) || isResizedFrom(b, type) ->
+                        binary(op, maskFor(type, a), maskFor(type, b));
+                case Splat(var test, _) -> emit(new Splat<>(test, (Type.Mask) type));
                 case ActiveLanes(var count, _) -> emit(new ActiveLanes<>(count, (Type.Mask) type));
                 case null, default -> null;
             };
@@ -151,10 +152,10 @@ case Splat(var test, _) -> emit(new Splat<>(test, (Type.Mask) type));
     }
 
     private boolean isResizedFrom(V mask, Type type) {
- return mask.op() instanceof Cast(_, var original, _) && original.type().equals(type);
-}
+        return mask.op() instanceof Cast(_, var original, _) && original.type().equals(type);
+    }
 
-private @Nullable V narrowFloat(UnaryOp op, V x) {
+    private @Nullable V narrowFloat(UnaryOp op, V x) {
         return switch (op) {
             case SQRT, FLOOR, CEIL, ROUNDEVEN -> unary(op, x);
             default -> null;

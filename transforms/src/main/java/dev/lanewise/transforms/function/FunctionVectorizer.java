@@ -1,7 +1,5 @@
 package dev.lanewise.transforms.function;
 
-import dev.lanewise.core.opt.Cleanup;
-import dev.lanewise.core.opt.StrengthReduction;
 import dev.lanewise.core.Outcome;
 import dev.lanewise.core.Refusal;
 import dev.lanewise.core.analysis.Loop;
@@ -17,6 +15,8 @@ import dev.lanewise.core.ir.Terminator;
 import dev.lanewise.core.ir.Type.Scalar;
 import dev.lanewise.core.ir.Value;
 import dev.lanewise.core.opt.Assumptions;
+import dev.lanewise.core.opt.Cleanup;
+import dev.lanewise.core.opt.StrengthReduction;
 import dev.lanewise.transforms.Remark;
 import dev.lanewise.transforms.VectorizedFunction;
 import dev.lanewise.transforms.Vectorizer;
@@ -44,14 +44,14 @@ import org.jspecify.annotations.Nullable;
 public final class FunctionVectorizer {
     private final Vectorizer settings;
     private final Planner.Host host;
-private final Function scalar;
+    private final Function scalar;
     private final LoopForest loops;
     private final Map<Block, LatchTest> tests = new HashMap<>();
     private final Map<Block, Plan> plans = new HashMap<>();
     private final TopTestedView view;
 
     private FunctionVectorizer(Vectorizer settings, Function function, Planner.Host host) {
-this.host = host;
+        this.host = host;
         this.settings = settings;
         scalar = new LoopForm(Assumptions.apply(function)).run();
         loops = new LoopForest(scalar);
@@ -64,12 +64,16 @@ this.host = host;
     }
 
     /** Vectorizes the innermost loops, and tidies the scalar ones. */
-    public static VectorizedFunction run(Vectorizer settings, Function function, Planner.Host host) { FunctionVectorizer pass = new FunctionVectorizer(settings, function, host);
+    public static VectorizedFunction run(
+            Vectorizer settings, Function function, Planner.Host host) {
+        FunctionVectorizer pass = new FunctionVectorizer(settings, function, host);
         List<Remark> remarks = new ArrayList<>();
         pass.loops.loops().forEach(loop -> remarks.add(pass.plan(loop)));
         remarks.sort(Comparator.comparingInt(Remark::line));
         Function vector = settings.checked("lower", Cleanup.run(pass.new Splice().run()));
-return new VectorizedFunction(settings.checked("reduce-strength", StrengthReduction.run(vector)), List.copyOf(remarks));
+        return new VectorizedFunction(
+                settings.checked("reduce-strength", StrengthReduction.run(vector)),
+                List.copyOf(remarks));
     }
 
     private Remark plan(Loop loop) {

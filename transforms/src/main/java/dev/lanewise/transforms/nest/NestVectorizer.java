@@ -1,6 +1,5 @@
 package dev.lanewise.transforms.nest;
 
-import dev.lanewise.transforms.function.FunctionVectorizer;
 import static dev.lanewise.core.ir.BinaryOp.*;
 
 import dev.lanewise.core.Outcome;
@@ -25,6 +24,7 @@ import dev.lanewise.transforms.Kernel;
 import dev.lanewise.transforms.Remark;
 import dev.lanewise.transforms.VectorizedFunction;
 import dev.lanewise.transforms.Vectorizer;
+import dev.lanewise.transforms.function.FunctionVectorizer;
 import dev.lanewise.transforms.pass.InPlaceOfLoop;
 import dev.lanewise.transforms.pass.MemoryAccess;
 import dev.lanewise.transforms.planner.Decision;
@@ -43,9 +43,9 @@ public final class NestVectorizer {
     private static final long LEAST_WORK = 192;
 
     /** A longer row is worth a call of its own, which also aligns it. */
-private static final long LONGEST_SHORT_ROW = 400;
+    private static final long LONGEST_SHORT_ROW = 400;
 
-private final Vectorizer settings;
+    private final Vectorizer settings;
     private final Function scalar;
     private final NestChecks checks;
 
@@ -78,7 +78,8 @@ private final Vectorizer settings;
                                 Planner.Host.JVM)
                         : refusal("it uses a value from the middle of its inner loop");
         if (!(across instanceof Outcome.Done(var decision) && readsInOrder(decision))) {
-            VectorizedFunction along = FunctionVectorizer.run(settings, nest, Planner.Host.SHORT_ROWS);
+            VectorizedFunction along =
+                    FunctionVectorizer.run(settings, nest, Planner.Host.SHORT_ROWS);
             for (Remark remark : along.remarks()) {
                 if (remark.outcome() instanceof Outcome.Done(var gain)
                         && gain.assumptions().isEmpty()) {
@@ -93,7 +94,8 @@ private final Vectorizer settings;
                                     settings.checked(
                                             "lower",
                                             InPlaceOfLoop.lower(decision.plan(), nest, outer)),
-                                    decision.gain(), Integer.MAX_VALUE));
+                                    decision.gain(),
+                                    Integer.MAX_VALUE));
             case Outcome.Refused(var why) -> refusal(why.message());
         };
     }
@@ -132,7 +134,12 @@ private final Vectorizer settings;
 
     private Kernel kernel(Function function, Remark.Gain gain, long longestRow) {
         return new Kernel(
-                function, gate(longestRow), progress(), gain.choice(), gain.prediction(), gain.assumptions());
+                function,
+                gate(longestRow),
+                progress(),
+                gain.choice(),
+                gain.prediction(),
+                gain.assumptions());
     }
 
     /** The first row stands for all. */
@@ -150,9 +157,11 @@ private final Vectorizer settings;
                         work,
                         settings.options().force() || !isKnown ? 1 : LEAST_WORK);
 
-        if (isKnown && !settings.options().force()) { pays = algebra.and(pays, algebra.compare(Relation.SLE, row, longestRow)); }
+        if (isKnown && !settings.options().force()) {
+            pays = algebra.and(pays, algebra.compare(Relation.SLE, row, longestRow));
+        }
 
-IrBuilder builder = new IrBuilder(scalar.withSameParameters(Scalar.I1));
+        IrBuilder builder = new IrBuilder(scalar.withSameParameters(Scalar.I1));
         boolean needsOnlyIntegers =
                 Graphs.postorder(List.of(pays), Scev::parts).stream()
                         .allMatch(it -> it.type().isInteger());

@@ -28,7 +28,7 @@ public final class Draft {
     private Plan plan;
     private boolean scalable;
     private long maxTrips;
-private long expectedTrips = Long.MAX_VALUE;
+    private long expectedTrips = Long.MAX_VALUE;
     private LaneBounds laneBounds = new LaneBounds(Dependences.UNLIMITED, Dependences.UNLIMITED);
     private final SortedMap<Integer, Long> counters = new TreeMap<>();
     private final List<String> assumptions = new ArrayList<>();
@@ -48,7 +48,7 @@ private long expectedTrips = Long.MAX_VALUE;
     public Draft forRegisters(boolean scalableRegisters) {
         Draft copy = new Draft(PlanCopier.copy(plan), pointees, target, maxTrips);
         copy.scalable = scalableRegisters;
-copy.expectedTrips = expectedTrips;
+        copy.expectedTrips = expectedTrips;
         return copy;
     }
 
@@ -138,11 +138,15 @@ copy.expectedTrips = expectedTrips;
     }
 
     /** The trip count to tune for. */
-public long typicalTrips() { return Math.min(expectedTrips, maxTrips); }
+    public long typicalTrips() {
+        return Math.min(expectedTrips, maxTrips);
+    }
 
-public void expectTrips(long trips) { expectedTrips = trips; }
+    public void expectTrips(long trips) {
+        expectedTrips = trips;
+    }
 
-public void limitTrips(long most) {
+    public void limitTrips(long most) {
         maxTrips = Math.min(maxTrips, most);
     }
 

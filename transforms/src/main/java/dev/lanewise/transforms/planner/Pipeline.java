@@ -22,6 +22,7 @@ import dev.lanewise.transforms.prepare.MemoryForwarding;
 import dev.lanewise.transforms.prepare.TripCounting;
 import dev.lanewise.transforms.shape.AccumulatorWidths;
 import dev.lanewise.transforms.shape.ByteOrder;
+import dev.lanewise.transforms.shape.CheaperMasks;
 import dev.lanewise.transforms.shape.Idioms;
 import dev.lanewise.transforms.shape.InLoopReductions;
 import dev.lanewise.transforms.shape.MaskCounts;
@@ -88,7 +89,7 @@ final class Pipeline {
                     optional("narrow", CLASSIFIED, Narrowing::run),
                     optional("accumulator-widths", CLASSIFIED, AccumulatorWidths::run),
                     optional("masks", CLASSIFIED, CheaperMasks::run),
-checked("order", CLASSIFIED, ORDERED, MemoryOrder::run),
+                    checked("order", CLASSIFIED, ORDERED, MemoryOrder::run),
                     required("widen", ORDERED, WIDE, Widening::run),
                     optional("permute", WIDE, Permutations::run));
 

@@ -45,7 +45,7 @@ public final class Planner {
 
     private static final long SHORT_ROW = 64;
 
-private static final List<Integer> UNROLL_FACTORS = List.of(1, 2, 4);
+    private static final List<Integer> UNROLL_FACTORS = List.of(1, 2, 4);
     private static final int MOST_OPERATIONS = 2000;
 
     /** Making a mask of active lanes. */
@@ -62,9 +62,9 @@ private static final List<Integer> UNROLL_FACTORS = List.of(1, 2, 4);
         /** A kernel that the JVM calls in place of C2's code, and that must return promptly. */
         JVM,
         /** The function around the loop, which is compiled with it. */
-FUNCTION,
-/** The same, for an outer loop that runs it over short rows. */
-SHORT_ROWS
+        FUNCTION,
+        /** The same, for an outer loop that runs it over short rows. */
+        SHORT_ROWS
     }
 
     private final TargetTransformInfo target;
@@ -116,7 +116,7 @@ SHORT_ROWS
         trace.after("build", Trace.Form.PLAN, () -> PlanPrinter.print(first));
         long maxTrips = host == Host.JVM ? Integer.MAX_VALUE : Long.MAX_VALUE;
         Draft draft = new Draft(first, new Pointees(function), target, maxTrips);
-draft.expectTrips(host == Host.SHORT_ROWS ? SHORT_ROW : TYPICAL_TRIPS);
+        draft.expectTrips(host == Host.SHORT_ROWS ? SHORT_ROW : TYPICAL_TRIPS);
         return Pass.runAll(
                         inner == null ? Pipeline.PREPARE : Pipeline.PREPARE_NEST,
                         draft,

@@ -50,22 +50,24 @@ public final class MemoryForwarding {
             }
         }
         // The two arms of one choice merge first, so that nested choices keep their shape.
-pass.mergeStores(true);
-pass.mergeStores(false);
-}
+        pass.mergeStores(true);
+        pass.mergeStores(false);
+    }
 
-private void mergeStores(boolean onlyArms) {
- for (int i = 0; i < effects.size(); i++) {
-   MemoryAccess access = accessAt(i);
-   if (access != null && access.writes()) { mergeInto(access, i, onlyArms); }
- }
-}
+    private void mergeStores(boolean onlyArms) {
+        for (int i = 0; i < effects.size(); i++) {
+            MemoryAccess access = accessAt(i);
+            if (access != null && access.writes()) {
+                mergeInto(access, i, onlyArms);
+            }
+        }
+    }
 
-private static boolean areArmsOfOneChoice(MemoryAccess a, MemoryAccess b) {
- Conditions<PlanValue> logic = new Conditions<>();
- long rows = logic.table(a.mask()) | logic.table(b.mask());
- return rows == -1 || logic.simplest(rows, -1) != null;
-}
+    private static boolean areArmsOfOneChoice(MemoryAccess a, MemoryAccess b) {
+        Conditions<PlanValue> logic = new Conditions<>();
+        long rows = logic.table(a.mask()) | logic.table(b.mask());
+        return rows == -1 || logic.simplest(rows, -1) != null;
+    }
 
     private @Nullable MemoryAccess accessAt(int position) {
         PlanValue value = effects.get(position);
@@ -111,7 +113,8 @@ private static boolean areArmsOfOneChoice(MemoryAccess a, MemoryAccess b) {
             }
             if (earlier.writes()
                     && isSameElement(earlier, store)
-                    && (!onlyArms || areArmsOfOneChoice(earlier, store)) && canDelay(earlier, i, position)) {
+                    && (!onlyArms || areArmsOfOneChoice(earlier, store))
+                    && canDelay(earlier, i, position)) {
                 merge(earlier, store);
                 store = store.current();
             }

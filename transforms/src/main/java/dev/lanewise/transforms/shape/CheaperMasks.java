@@ -2,95 +2,17 @@ package dev.lanewise.transforms.shape;
 
 import static dev.lanewise.core.ir.BinaryOp.*;
 
-import dev.lanewise.core.Outcome;
-import dev.lanewise.core.Refusal;
-import dev.lanewise.core.Refusal.Kind;
-import dev.lanewise.core.analysis.BitRanges;
-import dev.lanewise.core.analysis.Conditions;
-import dev.lanewise.core.analysis.DemandedBits;
-import dev.lanewise.core.analysis.Graphs;
-import dev.lanewise.core.analysis.KnownBits;
-import dev.lanewise.core.analysis.Loop;
-import dev.lanewise.core.carried.CarriedValue;
-import dev.lanewise.core.carried.CarriedValues;
-import dev.lanewise.core.carried.Inductions;
-import dev.lanewise.core.dependence.Access;
-import dev.lanewise.core.dependence.Dependences;
-import dev.lanewise.core.evolution.Expander;
-import dev.lanewise.core.evolution.Margins;
-import dev.lanewise.core.evolution.ScalarEvolution;
-import dev.lanewise.core.evolution.Scev;
-import dev.lanewise.core.evolution.ScevAlgebra;
-import dev.lanewise.core.evolution.TripCount;
-import dev.lanewise.core.ir.BinaryOp;
-import dev.lanewise.core.ir.Block;
-import dev.lanewise.core.ir.CastOp;
-import dev.lanewise.core.ir.Flags;
-import dev.lanewise.core.ir.Function;
-import dev.lanewise.core.ir.IrBuilder;
-import dev.lanewise.core.ir.Lanes;
-import dev.lanewise.core.ir.Op;
 import dev.lanewise.core.ir.Op.*;
-import dev.lanewise.core.ir.Pointee;
 import dev.lanewise.core.ir.Relation;
 import dev.lanewise.core.ir.Relation.Domain;
-import dev.lanewise.core.ir.Rewriter;
-import dev.lanewise.core.ir.Terminator;
 import dev.lanewise.core.ir.Type;
 import dev.lanewise.core.ir.Type.Scalar;
-import dev.lanewise.core.ir.UnaryOp;
-import dev.lanewise.core.ir.Value;
-import dev.lanewise.core.opt.Cleanup;
-import dev.lanewise.core.target.Cycles;
-import dev.lanewise.core.target.Estimate;
 import dev.lanewise.core.target.RegisterClass;
-import dev.lanewise.core.target.TargetTransformInfo;
-import dev.lanewise.transforms.Choice;
-import dev.lanewise.transforms.Options;
-import dev.lanewise.transforms.TailStyle;
-import dev.lanewise.transforms.Trace;
 import dev.lanewise.transforms.pass.Draft;
-import dev.lanewise.transforms.pass.MemoryAccess;
-import dev.lanewise.transforms.pass.Pass;
-import dev.lanewise.transforms.pass.Pointees;
-import dev.lanewise.transforms.pass.Simplification;
-import dev.lanewise.vplan.BasicBlock;
-import dev.lanewise.vplan.LoopRegion;
-import dev.lanewise.vplan.LoopView;
-import dev.lanewise.vplan.Plan;
-import dev.lanewise.vplan.PlanBlock;
-import dev.lanewise.vplan.PlanCopier;
-import dev.lanewise.vplan.PlanDominance;
 import dev.lanewise.vplan.PlanEditor;
-import dev.lanewise.vplan.PlanLowering;
-import dev.lanewise.vplan.PlanPrinter;
 import dev.lanewise.vplan.PlanValue;
-import dev.lanewise.vplan.PlanVerifier;
-import dev.lanewise.vplan.Recipe;
 import dev.lanewise.vplan.Recipe.*;
-import dev.lanewise.vplan.RegisterUsage;
-import dev.lanewise.vplan.ReplicateRegion;
-
 import org.jspecify.annotations.Nullable;
-
-import java.util.ArrayDeque;
-import java.util.ArrayList;
-import java.util.Comparator;
-import java.util.Deque;
-import java.util.HashMap;
-import java.util.HashSet;
-import java.util.LinkedHashMap;
-import java.util.LinkedHashSet;
-import java.util.List;
-import java.util.Locale;
-import java.util.Map;
-import java.util.Objects;
-import java.util.Optional;
-import java.util.Set;
-import java.util.SortedMap;
-import java.util.TreeMap;
-import java.util.function.Consumer;
-import java.util.function.Predicate;
 
 /**
  * Saves compares and blends, once the widths of the lanes are settled.
@@ -110,7 +32,9 @@ public final class CheaperMasks {
 
     public static void run(Draft draft) {
         for (PlanValue value : draft.loop().values()) {
-            if (value.op() instanceof Binary(var op, var a, var b, _) && op == AND && value.type() == Scalar.I1) {
+            if (value.op() instanceof Binary(var op, var a, var b, _)
+                    && op == AND
+                    && value.type() == Scalar.I1) {
                 mergeRange(PlanEditor.before(draft.plan(), value), value, rangeOf(a), rangeOf(b));
             }
         }
@@ -143,7 +67,8 @@ public final class CheaperMasks {
         return domain == Domain.UNSIGNED ? type.signedMin() : 0;
     }
 
-    private static void mergeRange(PlanEditor out, PlanValue both, @Nullable Range a, @Nullable Range b) {
+    private static void mergeRange(
+            PlanEditor out, PlanValue both, @Nullable Range a, @Nullable Range b) {
         if (a == null || b == null || !a.tested().equals(b.tested()) || a.domain() != b.domain()) {
             return;
         }
@@ -151,17 +76,21 @@ public final class CheaperMasks {
         long low = Math.max(a.low(), b.low());
         long high = Math.min(a.high(), b.high());
         if (low <= high && low != type.signedMin() && high != type.signedMax()) {
-            PlanValue rotated = out.binary(ADD, a.tested(), bias(type, a.domain()) + type.signedMin() - low);
-            both.replaceWith(out.compare(Relation.SLT, rotated, type.signedMin() + (high - low) + 1));
+            PlanValue rotated =
+                    out.binary(ADD, a.tested(), bias(type, a.domain()) + type.signedMin() - low);
+            both.replaceWith(
+                    out.compare(Relation.SLT, rotated, type.signedMin() + (high - low) + 1));
         }
     }
 
     private static void predicate(Draft draft, Accumulator accumulator) {
         Scalar type = accumulator.phi().type().element();
         long identity = type.wrap(accumulator.op().identity(type));
-        if (accumulator.term().op() instanceof Select(var condition, var a, var b) && a.is(identity) != b.is(identity)) {
+        if (accumulator.term().op() instanceof Select(var condition, var a, var b)
+                && a.is(identity) != b.is(identity)) {
             PlanEditor end = PlanEditor.atEnd(draft.plan(), draft.loop().latch());
-            PlanValue updated = end.binary(accumulator.op(), accumulator.phi(), b.is(identity) ? a : b);
+            PlanValue updated =
+                    end.binary(accumulator.op(), accumulator.phi(), b.is(identity) ? a : b);
             PlanValue happens = b.is(identity) ? condition : end.not(condition);
             PlanEditor.setNext(accumulator.phi(), end.select(happens, updated, accumulator.phi()));
         }

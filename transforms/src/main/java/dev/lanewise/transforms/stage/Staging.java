@@ -80,7 +80,9 @@ public final class Staging {
             }
         }
         PlanValue last = copier.copyOf(((Counter) source.loop().counter().recipe()).last());
-        if (layout.maxTrips() < Long.MAX_VALUE) { last = entry.binary(SMIN, last, layout.maxTrips() - 1); }
+        if (layout.maxTrips() < Long.MAX_VALUE) {
+            last = entry.binary(SMIN, last, layout.maxTrips() - 1);
+        }
         guards.add(entry.compare(Relation.SGE, last, 0));
         if (safeLanes != null) {
             guards.add(entry.compare(Relation.SGE, safeLanes, layout.fewestLanes()));
