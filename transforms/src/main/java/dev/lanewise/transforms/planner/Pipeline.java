@@ -1,7 +1,5 @@
 package dev.lanewise.transforms.planner;
 
-import dev.lanewise.transforms.prepare.ChosenAddresses;
-import dev.lanewise.transforms.shape.CheaperMasks;
 import static dev.lanewise.core.ir.BinaryOp.*;
 import static dev.lanewise.transforms.pass.Pass.Form.*;
 import static dev.lanewise.transforms.pass.Pass.checked;
