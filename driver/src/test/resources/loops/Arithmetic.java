@@ -140,9 +140,4 @@ class Arithmetic {
     static void floatRemainder(float[] x, int n) {
         for (int i = 0; i < n; i++) x[i] %= 3;
     }
-
-    // remark: boolean array `flags`
-    static void booleans(int[] a, boolean[] flags, int n) {
-        for (int i = 0; i < n; i++) flags[i] = a[i] > 0;
-    }
 }

@@ -9,6 +9,7 @@ import java.lang.foreign.ValueLayout;
 import java.lang.invoke.MethodHandle;
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.MethodType;
+import java.util.Arrays;
 import java.util.Map;
 
 /**
@@ -71,24 +72,30 @@ public final class NativeCode {
      */
     @SuppressWarnings("restricted")
     public MethodHandle function(int offset, MethodType type) {
-        MemoryLayout[] layouts = new MemoryLayout[type.parameterCount()];
-        MethodHandle[] wrappers = new MethodHandle[layouts.length];
-        for (int i = 0; i < layouts.length; i++) {
+        MethodHandle[] wrappers = new MethodHandle[type.parameterCount()];
+        for (int i = 0; i < wrappers.length; i++) {
             Class<?> parameter = type.parameterType(i);
-            layouts[i] = layoutOf(parameter);
             if (parameter.isArray()) {
                 wrappers[i] = segmentOf(parameter);
             }
         }
-        FunctionDescriptor descriptor =
-                type.returnType() == void.class
-                        ? FunctionDescriptor.ofVoid(layouts)
-                        : FunctionDescriptor.of(layoutOf(type.returnType()), layouts);
+
         MethodHandle downcall =
                 Linker.nativeLinker()
                         .downcallHandle(
-                                pages.asSlice(offset), descriptor, Linker.Option.critical(true));
+                                pages.asSlice(offset),
+                                descriptorOf(type),
+                                Linker.Option.critical(true));
         return MethodHandles.filterArguments(downcall, 0, wrappers);
+    }
+
+    /** The C function type in which every reference is a pointer. */
+    public static FunctionDescriptor descriptorOf(MethodType type) {
+        MemoryLayout[] layouts = new MemoryLayout[type.parameterCount()];
+        Arrays.setAll(layouts, i -> layoutOf(type.parameterType(i)));
+        return type.returnType() == void.class
+                ? FunctionDescriptor.ofVoid(layouts)
+                : FunctionDescriptor.of(layoutOf(type.returnType()), layouts);
     }
 
     private static MemoryLayout layoutOf(Class<?> type) {

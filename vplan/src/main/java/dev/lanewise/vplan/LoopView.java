@@ -3,7 +3,6 @@ package dev.lanewise.vplan;
 import dev.lanewise.core.analysis.KnownBits;
 import dev.lanewise.core.analysis.LinearLoop;
 import dev.lanewise.core.analysis.LoopScope;
-import dev.lanewise.core.ir.Type.Scalar;
 import dev.lanewise.vplan.Recipe.*;
 import java.util.List;
 import java.util.function.Predicate;
@@ -53,7 +52,7 @@ public record LoopView(LoopRegion loop, Predicate<PlanValue> isLength)
     @Override
     public KnownBits knownBitsOf(PlanValue value) {
         return isLength.test(value)
-                ? KnownBits.between(Scalar.I32, 0, Integer.MAX_VALUE)
+                ? KnownBits.between(value.type().element(), 0, value.type().element().signedMax())
                 : KnownBits.unknown(value.type().element());
     }
 }

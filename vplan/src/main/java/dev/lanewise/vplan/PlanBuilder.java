@@ -5,7 +5,7 @@ import dev.lanewise.core.analysis.Loop;
 import dev.lanewise.core.ir.BinaryOp;
 import dev.lanewise.core.ir.Block;
 import dev.lanewise.core.ir.Edge;
-import dev.lanewise.core.ir.Flags.Flag;
+import dev.lanewise.core.ir.Flags;
 import dev.lanewise.core.ir.Op;
 import dev.lanewise.core.ir.Terminator;
 import dev.lanewise.core.ir.Value;
@@ -142,11 +142,7 @@ public final class PlanBuilder {
     }
 
     private Op<PlanValue> permit(Op<PlanValue> op) {
-        return reassociate
-                        && op instanceof Op.Binary(var kind, var a, var b, var flags)
-                        && kind.isFloat()
-                ? new Op.Binary<>(kind, a, b, flags.with(Flag.REASSOC))
-                : op;
+        return reassociate ? Flags.allowingReordering(op) : op;
     }
 
     private BasicBlock blockFor(Block block) {

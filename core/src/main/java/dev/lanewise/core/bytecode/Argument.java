@@ -5,7 +5,9 @@ public sealed interface Argument {
     /** A primitive; one that is narrower than {@code int} is passed as an {@code int}. */
     record Primitive(Source source) implements Argument {}
 
-    /** The address of element 0 of a primitive array. If the array is null, there is no call. */
+    /**
+     * The address of element 0 of a primitive array or a view. If that is null, there is no call.
+     */
     record Elements(Source array) implements Argument {}
 
     /** The length of an array. If the array is null, there is no call. */

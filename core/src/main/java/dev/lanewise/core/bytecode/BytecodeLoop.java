@@ -4,10 +4,13 @@ import dev.lanewise.core.Outcome;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.Stream;
 import org.objectweb.asm.tree.AbstractInsnNode;
 
 /** A loop of a method, as {@link LoopFinder} found it. {@link LoopReader} translates it. */
 public final class BytecodeLoop {
+    private static final String REASSOCIATE = "Ldev/lanewise/runtime/Reassociate;";
+
     final MethodCode code;
     final Cycle cycle;
     private final int ordinal;
@@ -52,7 +55,7 @@ public final class BytecodeLoop {
         return cycle.body().contains(other.cycle.header());
     }
 
-    /** Whether an iteration, inner loops included, may load or store a primitive array element. */
+    /** Whether an iteration, inner loops included, may access a primitive array or a view. */
     public boolean touchesPrimitiveArrays() {
         for (Instruction instruction : cycle.instructions()) {
             if (instruction.accessesPrimitiveArray()) {
@@ -70,6 +73,16 @@ public final class BytecodeLoop {
     /** The paths after which an innermost loop should try its kernel again, if it has any. */
     public Optional<Detours> detours() {
         return isInnermost() ? Detours.of(cycle) : Optional.empty();
+    }
+
+    /** Whether its method or its class is annotated with {@code @Reassociate}. */
+    boolean allowsReordering() {
+        return Stream.of(
+                        Optional.ofNullable(code.method.invisibleAnnotations),
+                        Optional.ofNullable(code.owner.invisibleAnnotations))
+                .flatMap(Optional::stream)
+                .flatMap(List::stream)
+                .anyMatch(annotation -> annotation.desc.equals(REASSOCIATE));
     }
 
     /** The jumps and switches outside the loop that have the header as a target. */

@@ -52,7 +52,8 @@ record Instruction(AbstractInsnNode node, int position, int line) {
 
     boolean accessesPrimitiveArray() {
         return (isBetween(IALOAD, SALOAD) && opcode() != AALOAD)
-                || (isBetween(IASTORE, SASTORE) && opcode() != AASTORE);
+                || (isBetween(IASTORE, SASTORE) && opcode() != AASTORE)
+                || ViewCall.accessesMemory(node);
     }
 
     /** The slot that it reads, or {@link #NO_LOCAL}. */

@@ -1,6 +1,7 @@
 package dev.lanewise.core.bytecode;
 
 import static dev.lanewise.core.ir.BinaryOp.*;
+import static dev.lanewise.core.ir.BinaryOp.FMUL;
 import static dev.lanewise.core.ir.Type.Scalar.*;
 
 import dev.lanewise.core.ir.CastOp;
@@ -17,7 +18,7 @@ import org.jspecify.annotations.Nullable;
 import org.objectweb.asm.Opcodes;
 import org.objectweb.asm.tree.MethodInsnNode;
 
-/** The static methods of {@code java.lang} whose specified result takes a few operations. */
+/** The static methods of the JDK whose specified result takes a few operations. */
 final class Intrinsics {
     private static final Map<String, Operation> TABLE = new Intrinsics().table();
 
@@ -39,6 +40,7 @@ final class Intrinsics {
 
     private Map<String, Operation> table() {
         addIntegerMath();
+        addCheckedMath();
         addFloatMath();
         addBitMethods();
         addConversions();
@@ -48,21 +50,26 @@ final class Intrinsics {
     /** Adds a method of {@code Math} and {@code StrictMath} for each of the type letters. */
     private void math(String types, String name, String descriptor, Operation row) {
         for (String type : types.split("", 0)) {
-            add("Math", name, descriptor, type, row);
-            add("StrictMath", name, descriptor, type, row);
+            add("lang/Math", name, descriptor, type, row);
+            add("lang/StrictMath", name, descriptor, type, row);
         }
     }
 
     /** Adds a method of the box of each of the type letters. */
     private void box(String types, String name, String descriptor, Operation row) {
         for (String type : types.split("", 0)) {
-            add(boxOf(type), name, descriptor, type, row);
+            add("lang/" + boxOf(type), name, descriptor, type, row);
         }
+    }
+
+    private void objects(String name, String descriptor, Operation row) {
+        add("util/Objects", name, descriptor, "I", row);
+        add("util/Objects", name, descriptor, "J", row);
     }
 
     /** The type takes the place of {@code T} in the descriptor. */
     private void add(String owner, String name, String descriptor, String type, Operation row) {
-        rows.put("java/lang/" + owner + "." + name + descriptor.replace("T", type), row);
+        rows.put("java/" + owner + "." + name + descriptor.replace("T", type), row);
     }
 
     private static String boxOf(String type) {
@@ -83,10 +90,13 @@ final class Intrinsics {
         math("IJ", "abs", "(T)T", Operation.of(UnaryOp.ABS));
         math("IJ", "floorDiv", "(TT)T", Operation.of(Intrinsics::floorDiv));
         math("IJ", "floorMod", "(TT)T", Operation.of(Intrinsics::floorMod));
-        math("IJ", "addExact", "(TT)T", Operation.of(Intrinsics::addExact));
-        math("IJ", "subtractExact", "(TT)T", Operation.of(Intrinsics::subtractExact));
-        math("IJ", "multiplyExact", "(TT)T", Operation.of(Intrinsics::multiplyExact));
-        math("J", "toIntExact", "(J)I", Operation.of(Intrinsics::toIntExact));
+        math("IJ", "ceilDiv", "(TT)T", Operation.of(Intrinsics::ceilDiv));
+        math("IJ", "ceilMod", "(TT)T", Operation.of(Intrinsics::ceilMod));
+        math("J", "floorDiv", "(JI)J", onLongs(Intrinsics::floorDiv, I64));
+        math("J", "floorMod", "(JI)I", onLongs(Intrinsics::floorMod, I32));
+        math("J", "ceilDiv", "(JI)J", onLongs(Intrinsics::ceilDiv, I64));
+        math("J", "ceilMod", "(JI)I", onLongs(Intrinsics::ceilMod, I32));
+        math("I", "multiplyFull", "(II)J", onLongs(Iteration::mul, I64));
         math("J", "multiplyHigh", "(JJ)J", Operation.of(SMULH));
         math("J", "unsignedMultiplyHigh", "(JJ)J", Operation.of(UMULH));
         math("IJ", "clamp", "(JTT)T", new Operation(3, Intrinsics::clamp));
@@ -95,6 +105,23 @@ final class Intrinsics {
         box("IJ", "sum", "(TT)T", Operation.of(ADD));
         box("IJ", "signum", "(T)I", Operation.of(Intrinsics::integerSign));
         box("BSC", "compare", "(TT)I", Operation.of(SUB));
+        box("B", "compareUnsigned", "(TT)I", differenceOfLowBits(I8));
+        box("S", "compareUnsigned", "(TT)I", differenceOfLowBits(I16));
+        box(
+                "C",
+                "isSurrogate",
+                "(C)Z",
+                isBetween(Character.MIN_SURROGATE, Character.MAX_SURROGATE));
+        box(
+                "C",
+                "isHighSurrogate",
+                "(C)Z",
+                isBetween(Character.MIN_HIGH_SURROGATE, Character.MAX_HIGH_SURROGATE));
+        box(
+                "C",
+                "isLowSurrogate",
+                "(C)Z",
+                isBetween(Character.MIN_LOW_SURROGATE, Character.MAX_LOW_SURROGATE));
         box(
                 "IJ",
                 "divideUnsigned",
@@ -107,7 +134,42 @@ final class Intrinsics {
                 Operation.of((ir, x, y) -> Operators.divide(ir, UREM, x, y)));
     }
 
+    private void addCheckedMath() {
+        math("IJ", "addExact", "(TT)T", Operation.of(Checked::add));
+        math("IJ", "subtractExact", "(TT)T", Operation.of(Checked::subtract));
+        math("IJ", "multiplyExact", "(TT)T", Operation.of(Checked::multiply));
+        math("J", "multiplyExact", "(JI)J", onLongs(Checked::multiply, I64));
+        math("IJ", "incrementExact", "(T)T", Operation.of((ir, x) -> Checked.step(ir, x, 1)));
+        math("IJ", "decrementExact", "(T)T", Operation.of((ir, x) -> Checked.step(ir, x, -1)));
+        math("IJ", "negateExact", "(T)T", Operation.of(Checked::negatable).then(Iteration::negate));
+        math(
+                "IJ",
+                "absExact",
+                "(T)T",
+                Operation.of(Checked::negatable).then((ir, x) -> ir.unary(UnaryOp.ABS, x)));
+        math(
+                "IJ",
+                "divideExact",
+                "(TT)T",
+                Checked.quotient((ir, x, y) -> Operators.divide(ir, SDIV, x, y)));
+        math("IJ", "floorDivExact", "(TT)T", Checked.quotient(Intrinsics::floorDiv));
+        math("IJ", "ceilDivExact", "(TT)T", Checked.quotient(Intrinsics::ceilDiv));
+        math("J", "toIntExact", "(J)I", Operation.of(Checked::toInt));
+        objects("checkIndex", "(TT)T", Operation.of(Checked::index));
+        objects("checkFromToIndex", "(TTT)T", new Operation(3, Checked::fromTo));
+        objects("checkFromIndexSize", "(TTT)T", new Operation(3, Checked::fromSize));
+    }
+
     private void addFloatMath() {
+        math("FD", "clamp", "(TTT)T", new Operation(3, Intrinsics::floatClamp));
+        math("D", "toRadians", "(D)D", times(Math.toRadians(1)));
+        math("D", "toDegrees", "(D)D", times(Math.toDegrees(1)));
+        math("FD", "copySign", "(TT)T", Operation.of(Intrinsics::copySign));
+        box(
+                "FD",
+                "compare",
+                "(TT)I",
+                Operation.of((ir, x, y) -> ThreeWay.SIGNED.result(ir, rank(ir, x), rank(ir, y))));
         math("FD", "min", "(TT)T", Operation.of(FMINIMUM));
         math("FD", "max", "(TT)T", Operation.of(FMAXIMUM));
         math("FD", "abs", "(T)T", Operation.of(UnaryOp.FABS));
@@ -154,6 +216,8 @@ final class Intrinsics {
         box("F", "floatToRawIntBits", "(F)I", Operation.of(CastOp.BITCAST, I32));
         box("F", "floatToIntBits", "(F)I", Operation.of(Intrinsics::canonicalBits));
         box("F", "intBitsToFloat", "(I)F", Operation.of(CastOp.BITCAST, F32));
+        box("F", "float16ToFloat", "(S)F", Operation.of(Halves::toFloat));
+        box("F", "floatToFloat16", "(F)S", Operation.of(Halves::fromFloat));
         box("D", "doubleToRawLongBits", "(D)J", Operation.of(CastOp.BITCAST, I64));
         box("D", "doubleToLongBits", "(D)J", Operation.of(Intrinsics::canonicalBits));
         box("D", "longBitsToDouble", "(J)D", Operation.of(CastOp.BITCAST, F64));
@@ -175,37 +239,28 @@ final class Intrinsics {
         return ir.select(wasRoundedUp(ir, remainder, y), ir.add(remainder, y), remainder);
     }
 
+    private static Value ceilDiv(Iteration ir, Value x, Value y) {
+        Value quotient = Operators.divide(ir, SDIV, x, y);
+        Value remainder = ir.sub(x, ir.mul(quotient, y));
+        return ir.select(wasRoundedDown(ir, remainder, y), ir.binary(ADD, quotient, 1), quotient);
+    }
+
+    private static Value ceilMod(Iteration ir, Value x, Value y) {
+        Value remainder = Operators.divide(ir, SREM, x, y);
+        return ir.select(wasRoundedDown(ir, remainder, y), ir.sub(remainder, y), remainder);
+    }
+
+    private static Value wasRoundedDown(Iteration ir, Value remainder, Value divisor) {
+        return ir.and(
+                ir.compare(Relation.NE, remainder, 0),
+                ir.compare(Relation.SGE, ir.xor(remainder, divisor), 0));
+    }
+
     /** Whether a truncating division left a remainder whose sign is not the divisor's. */
     private static Value wasRoundedUp(Iteration ir, Value remainder, Value divisor) {
         return ir.and(
                 ir.compare(Relation.NE, remainder, 0),
                 ir.compare(Relation.SLT, ir.xor(remainder, divisor), 0));
-    }
-
-    private static Value addExact(Iteration ir, Value x, Value y) {
-        Value sum = ir.add(x, y);
-        ir.exitUnless(ir.compare(Relation.SGE, ir.and(ir.xor(x, sum), ir.xor(y, sum)), 0));
-        return sum;
-    }
-
-    private static Value subtractExact(Iteration ir, Value x, Value y) {
-        Value difference = ir.sub(x, y);
-        ir.exitUnless(ir.compare(Relation.SGE, ir.and(ir.xor(x, y), ir.xor(x, difference)), 0));
-        return difference;
-    }
-
-    /** The product fits if its high half only repeats the sign of its low half. */
-    private static Value multiplyExact(Iteration ir, Value x, Value y) {
-        Value product = ir.mul(x, y);
-        Value sign = ir.binary(ASHR, product, x.type().laneBits() - 1);
-        ir.exitUnless(ir.compare(Relation.EQ, ir.binary(SMULH, x, y), sign));
-        return product;
-    }
-
-    private static Value toIntExact(Iteration ir, Value x) {
-        Value narrow = ir.cast(CastOp.TRUNC, x, I32);
-        ir.exitUnless(ir.compare(Relation.EQ, ir.cast(CastOp.SEXT, narrow, I64), x));
-        return narrow;
     }
 
     private static Value clamp(Iteration ir, List<Value> operands) {
@@ -215,6 +270,56 @@ final class Intrinsics {
         Value raised = ir.binary(SMAX, operands.get(0), ir.resize(min, I64, true));
         Value clamped = ir.binary(SMIN, raised, ir.resize(max, I64, true));
         return ir.resize(clamped, min.type().element(), true);
+    }
+
+    /** Java throws for a NaN bound, and for bounds out of order, where -0.0 is below 0.0. */
+    private static Value floatClamp(Iteration ir, List<Value> operands) {
+        Value min = operands.get(1);
+        Value max = operands.get(2);
+        ir.exitUnless(ir.compare(Relation.FOLE, min, max));
+        ir.exitUnless(ir.compare(Relation.SLE, rank(ir, min), rank(ir, max)));
+        return ir.binary(FMINIMUM, max, ir.binary(FMAXIMUM, operands.get(0), min));
+    }
+
+    /** An integer in the order of {@link Double#compare}. */
+    private static Value rank(Iteration ir, Value x) {
+        Value bits = canonicalBits(ir, x);
+        return ir.xor(bits, ir.binary(LSHR, ir.binary(ASHR, bits, bits.type().laneBits() - 1), 1));
+    }
+
+    /** {@code Math} may give a NaN either sign, so Java decides that case. */
+    private static Value copySign(Iteration ir, Value magnitude, Value sign) {
+        ir.exitUnless(ir.compare(Relation.FOEQ, sign, sign));
+        Scalar bits = Scalar.integer(sign.type().laneBits());
+        Value low = ir.binary(AND, ir.cast(CastOp.BITCAST, magnitude, bits), bits.signedMax());
+        Value high = ir.binary(AND, ir.cast(CastOp.BITCAST, sign, bits), bits.signedMin());
+        return ir.cast(CastOp.BITCAST, ir.or(low, high), sign.type().element());
+    }
+
+    private static Operation times(double factor) {
+        return Operation.of((ir, x) -> ir.binary(FMUL, x, ir.floatConstant(F64, factor)));
+    }
+
+    /** Widens both operands first. */
+    private static Operation onLongs(Operation.OfTwo operation, Scalar result) {
+        return Operation.of(
+                        (ir, x, y) ->
+                                operation.apply(
+                                        ir, ir.resize(x, I64, true), ir.resize(y, I64, true)))
+                .then((ir, x) -> ir.resize(x, result, true));
+    }
+
+    private static Operation differenceOfLowBits(Scalar kept) {
+        long mask = kept.unsigned(-1);
+        return Operation.of((ir, x, y) -> ir.sub(ir.binary(AND, x, mask), ir.binary(AND, y, mask)));
+    }
+
+    private static Operation isBetween(char first, char last) {
+        return Operation.of(
+                (ir, x) ->
+                        toInt(
+                                ir,
+                                ir.compare(Relation.ULE, ir.binary(SUB, x, first), last - first)));
     }
 
     private static Value integerSign(Iteration ir, Value x) {

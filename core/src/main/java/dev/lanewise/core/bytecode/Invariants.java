@@ -6,6 +6,7 @@ import dev.lanewise.core.ir.BinaryOp;
 import dev.lanewise.core.ir.Function;
 import dev.lanewise.core.ir.Op;
 import dev.lanewise.core.ir.Pointee;
+import dev.lanewise.core.ir.Relation;
 import dev.lanewise.core.ir.Type.Scalar;
 import dev.lanewise.core.ir.Value;
 import java.util.ArrayList;
@@ -119,7 +120,10 @@ final class Invariants {
     }
 
     /** The address of a primitive array's first element. */
-    Value elements(Reference array) {
+    Value elements(Reference array) throws Untranslatable {
+        if (!array.isArray()) {
+            throw Obstacles.objects("indexes `" + array.name() + "`, which is always null");
+        }
         int length = function.parameters().indexOf(length(array));
         Pointee pointee = new Pointee.JavaArray(array.source().descriptor().charAt(1), length);
         return parameter(new Argument.Elements(array.source()), Scalar.PTR, pointee, array.name());
@@ -136,6 +140,20 @@ final class Invariants {
     void assume(Guard guard, String words) {
         require(guard);
         assumptions.add(words);
+    }
+
+    /** The address of a view's first unit. The length is a parameter. */
+    Value start(Reference view, Value length, int unitBytes) {
+        Pointee pointee = new Pointee.View(unitBytes, function.parameters().indexOf(length));
+        return parameter(new Argument.Elements(view.source()), Scalar.PTR, pointee, view.name());
+    }
+
+    /** The address of an access at an index into an array or view, which is checked first. */
+    Value address(Iteration ir, Value start, Value index, int scale, int bytes) {
+        Pointee.Counted memory = (Pointee.Counted) function.pointee(start);
+        Value length = function.parameters().get(memory.lengthParameter());
+        ir.exitUnless(ir.compare(Relation.ULT, index, memory.indexCount(ir, length, scale, bytes)));
+        return ir.offset(start, ir.resize(index, Scalar.I64, true), scale);
     }
 
     /** Makes the site fetch even the references that the loop ignores, since Java would. */
@@ -178,7 +196,8 @@ final class Invariants {
                 });
     }
 
-    private void markFetched(Source source) {
+    /** The site need not fetch a source for its own sake. */
+    void markFetched(Source source) {
         Source link = source;
         while (fetched.add(link)) {
             link =
@@ -186,6 +205,7 @@ final class Invariants {
                         case Source.InstanceField field -> field.holder();
                         case Source.Element element -> element.array();
                         case Source.Cast cast -> cast.object();
+                        case Source.Property property -> property.subject();
                         case Source.Variable _, Source.StaticField _, Source.IntConstant _ -> link;
                     };
         }

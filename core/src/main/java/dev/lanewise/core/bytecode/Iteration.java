@@ -4,6 +4,7 @@ import dev.lanewise.core.ir.BinaryOp;
 import dev.lanewise.core.ir.Block;
 import dev.lanewise.core.ir.Edge;
 import dev.lanewise.core.ir.Emitter;
+import dev.lanewise.core.ir.Flags;
 import dev.lanewise.core.ir.IrBuilder;
 import dev.lanewise.core.ir.Op;
 import dev.lanewise.core.ir.Terminator;
@@ -42,6 +43,7 @@ final class Iteration implements Emitter<Value> {
     final Link exit = new Link();
 
     private final IrBuilder builder;
+    private final boolean reassociates;
     private final Emitter<Value> folder;
 
     /** The phis that are known to be 0 or 1. */
@@ -49,14 +51,15 @@ final class Iteration implements Emitter<Value> {
 
     private final List<Ending> endings = new ArrayList<>();
 
-    Iteration(IrBuilder builder) {
+    Iteration(IrBuilder builder, boolean reassociates) {
         this.builder = builder;
         folder = new Folder<>(builder);
+        this.reassociates = reassociates;
     }
 
     @Override
     public Value emit(Op<Value> op) {
-        return folder.emit(op);
+        return folder.emit(reassociates ? Flags.allowingReordering(op) : op);
     }
 
     /** The value that the links bring to the current block: a phi, unless they all agree. */

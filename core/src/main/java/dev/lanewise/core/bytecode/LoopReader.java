@@ -44,7 +44,7 @@ public final class LoopReader {
         fields = survey.writtenFields();
         isStatePacked = JavaLoop.isPacked(JavaLoop.stateOf(locals, List.copyOf(fields.keySet())));
         Function function = new Function(name, isStatePacked ? Scalar.I64 : Scalar.VOID);
-        translation = new Translation(function, linkage, callees, survey);
+        translation = new Translation(function, linkage, callees, survey, loop.allowsReordering());
         builder = translation.builder;
         ir = translation.ir;
         invariants = translation.invariants;

@@ -20,6 +20,7 @@ final class Obstacles {
         return node instanceof MethodInsnNode call
                 && !call.name.equals("<init>")
                 && !(call.name.equals("valueOf") && call.owner.startsWith("java/"))
+                && ViewCall.of(call) == null
                 && Translator.operationOf(call) == null;
     }
 

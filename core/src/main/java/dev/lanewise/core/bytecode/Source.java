@@ -38,6 +38,14 @@ public sealed interface Source {
     /** An element of an array of references, at an {@code int} source plus a constant. */
     record Element(Source array, Source index, int offset, String descriptor) implements Source {}
 
+    /** A number that describes one of the JDK's objects. If it is negative, there is no call. */
+    record Property(Source subject, Fact fact) implements Source {
+        @Override
+        public String descriptor() {
+            return fact.descriptor();
+        }
+    }
+
     record IntConstant(int value) implements Source {
         @Override
         public String descriptor() {

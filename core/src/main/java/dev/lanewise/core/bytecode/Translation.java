@@ -25,12 +25,17 @@ final class Translation {
     private int inlined;
     private int line;
 
-    Translation(Function function, Linkage linkage, Callees callees, Survey survey) {
+    Translation(
+            Function function,
+            Linkage linkage,
+            Callees callees,
+            Survey survey,
+            boolean reassociates) {
         this.linkage = linkage;
         this.callees = callees;
         this.survey = survey;
         builder = new IrBuilder(function);
-        ir = new Iteration(builder);
+        ir = new Iteration(builder, reassociates);
         invariants = new Invariants(function);
         fields = new FieldAccesses(linkage, survey, ir, invariants);
     }

@@ -2,11 +2,8 @@ package dev.lanewise.core.bytecode;
 
 import static org.objectweb.asm.Opcodes.*;
 
-import dev.lanewise.core.Refusal.Kind;
 import dev.lanewise.core.bytecode.Operand.Reference;
 import dev.lanewise.core.ir.BinaryOp;
-import dev.lanewise.core.ir.CastOp;
-import dev.lanewise.core.ir.Relation;
 import dev.lanewise.core.ir.Type.Scalar;
 import dev.lanewise.core.ir.Value;
 import java.util.List;
@@ -40,6 +37,11 @@ record Translator(MethodCode code, Iteration ir, Invariants invariants, Translat
 
     void translate(Instruction instruction, FrameState frame) throws Untranslatable {
         AbstractInsnNode node = instruction.node();
+        ViewCall access = ViewCall.of(node);
+        if (access != null) {
+            new Views(ir, invariants, translation.fields, access).translate(frame);
+            return;
+        }
         int opcode = node.getOpcode();
         switch (opcode) {
             case NOP -> {}
@@ -76,7 +78,8 @@ record Translator(MethodCode code, Iteration ir, Invariants invariants, Translat
             case IASTORE, LASTORE, FASTORE, DASTORE, BASTORE, CASTORE, SASTORE -> {
                 Scalar type = ELEMENTS.get(opcode - IASTORE);
                 Value data = frame.popValue();
-                ir.store(address(type, frame), ir.resize(data, type, true));
+                Value kept = storesBoolean(frame) ? ir.narrow(data, "Z") : data;
+                ir.store(address(type, frame), ir.resize(kept, type, true));
             }
             case AALOAD -> {
                 Value index = frame.popValue();
@@ -133,20 +136,18 @@ record Translator(MethodCode code, Iteration ir, Invariants invariants, Translat
     /** Pops an array and an index, and checks the one against the other. */
     private Value address(Scalar element, FrameState frame) throws Untranslatable {
         Value index = frame.popValue();
-        Reference array = frame.popReference();
-        if (!array.isArray()) {
-            throw Obstacles.objects("indexes `" + array.name() + "`, which is always null");
-        }
-        if (array.source().descriptor().equals("[Z")) {
-            throw new Untranslatable(
-                    Kind.OPERATION,
-                    "native code cannot reach the boolean array `"
-                            + array.name()
-                            + "`; use a byte array");
-        }
-        ir.exitUnless(ir.compare(Relation.ULT, index, invariants.length(array)));
-        Value wideIndex = ir.cast(CastOp.SEXT, index, Scalar.I64);
-        return ir.offset(invariants.elements(array), wideIndex, element.bytes());
+        Value start = invariants.elements(frame.popReference());
+        return invariants.address(ir, start, index, element.bytes(), element.bytes());
+    }
+
+    /**
+     * Whether the array under the index on the stack is a {@code boolean[]}, which keeps one bit.
+     */
+    private static boolean storesBoolean(FrameState frame) {
+        List<Operand> stack = frame.stack();
+        return stack.size() > 1
+                && stack.get(stack.size() - 2) instanceof Reference array
+                && array.source().descriptor().equals("[Z");
     }
 
     /** A cast of a reference that never changes is checked once, by the call site. */

@@ -148,6 +148,10 @@ public final class ScevAlgebra<V extends Node<V>> implements Emitter<Scev<V>> {
             case XOR -> b.is(-1) && a.type() != Scalar.I1 ? plus(times(a, -1), b) : null;
             case OR -> areDisjoint(a, b) ? plus(a, b) : null;
             case AND -> {
+                Scev<V> reduced = c > 0 && (c & (c + 1)) == 0 ? modulo(a, c) : a;
+                if (!reduced.equals(a)) {
+                    yield and(reduced, b);
+                }
                 boolean low = c == 0xFF || c == 0xFFFF || c == 0xFFFF_FFFFL;
                 yield low
                         ? resize(resize(a, Scalar.integer(Long.bitCount(c)), true), a.type(), false)
@@ -160,6 +164,22 @@ public final class ScevAlgebra<V extends Node<V>> implements Emitter<Scev<V>> {
             }
             default -> null;
         };
+    }
+
+    /** Drops the steps and terms that cannot change the bits of a mask of low bits. */
+    private Scev<V> modulo(Scev<V> a, long mask) {
+        if (a.form() instanceof Recurrence(var start, var step, _)
+                && (step.constant().orElse(1) & mask) == 0) {
+            return start;
+        }
+        if (a.form() instanceof Sum<V> sum) {
+            List<Term<V>> kept =
+                    sum.terms().stream().filter(term -> (term.coefficient() & mask) != 0).toList();
+            if (kept.size() < sum.terms().size()) {
+                return combine(new Sum<>(a.type(), kept, sum.constant()), a.type(), it -> it);
+            }
+        }
+        return a;
     }
 
     private boolean areDisjoint(Scev<V> a, Scev<V> b) {

@@ -37,6 +37,13 @@ public record Flags(int bits) {
         return new Flags(bits);
     }
 
+    /** The operation, with the permission to reorder it if it is floating-point arithmetic. */
+    public static <V extends Node<V>> Op<V> allowingReordering(Op<V> op) {
+        return op instanceof Op.Binary(var kind, var a, var b, var flags) && kind.isFloat()
+                ? new Op.Binary<>(kind, a, b, flags.with(Flag.REASSOC))
+                : op;
+    }
+
     public boolean has(Flag flag) {
         return (bits & flag.bit()) != 0;
     }

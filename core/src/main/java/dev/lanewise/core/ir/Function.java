@@ -63,7 +63,7 @@ public final class Function {
                 && pointees.stream()
                         .anyMatch(
                                 it ->
-                                        it instanceof Pointee.JavaArray array
+                                        it instanceof Pointee.Counted array
                                                 && array.lengthParameter() == index);
     }
 

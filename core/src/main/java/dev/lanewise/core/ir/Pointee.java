@@ -21,5 +21,52 @@ public sealed interface Pointee {
      *     overlap
      * @param lengthParameter the index of the {@code i32} parameter that holds the length
      */
-    record JavaArray(char descriptor, int lengthParameter) implements Pointee {}
+    record JavaArray(char descriptor, int lengthParameter) implements Counted {
+        @Override
+        public int unitBytes() {
+            return bytesOf(descriptor);
+        }
+    }
+
+    /**
+     * The memory of a buffer, a segment or a string, which may overlap any other.
+     *
+     * @param lengthParameter the index of the {@code i32} or {@code i64} parameter with the length
+     */
+    record View(int unitBytes, int lengthParameter) implements Counted {}
+
+    /**
+     * Memory whose length is a parameter that is not negative. All of it may be read at any time.
+     */
+    sealed interface Counted extends Pointee {
+        /** What the length counts. */
+        int unitBytes();
+
+        int lengthParameter();
+
+        /**
+         * The number of indexes, from 0, at which an access lies inside.
+         *
+         * @param scale the bytes from one index to the next: those of a unit, or of the access
+         */
+        default <V extends Node<V>> V indexCount(Emitter<V> out, V length, int scale, int bytes) {
+            int units = bytes / unitBytes();
+            if (units == 1) {
+                return length;
+            }
+            return scale == bytes
+                    ? out.binary(BinaryOp.LSHR, length, Integer.numberOfTrailingZeros(units))
+                    : out.binary(BinaryOp.SMAX, out.binary(BinaryOp.SUB, length, units - 1), 0);
+        }
+    }
+
+    /** The size of the primitive type that the JVM names by a letter. */
+    static int bytesOf(char descriptor) {
+        return switch (descriptor) {
+            case 'J', 'D' -> Long.BYTES;
+            case 'I', 'F' -> Integer.BYTES;
+            case 'S', 'C' -> Short.BYTES;
+            default -> 1;
+        };
+    }
 }

@@ -16,8 +16,13 @@ public class Rewriter {
     private final @Nullable Block[] blocks;
 
     public Rewriter(Function source) {
+        this(source, source.withSameParameters(source.returnType()));
+    }
+
+    /** The target is empty, and its parameters have the types of the source's. */
+    protected Rewriter(Function source, Function target) {
         this.source = source;
-        out = new IrBuilder(source.withSameParameters(source.returnType()));
+        out = new IrBuilder(target);
         values = new Value[source.valueCount()];
         blocks = new Block[source.blocks().size()];
         blocks[0] = out.block();

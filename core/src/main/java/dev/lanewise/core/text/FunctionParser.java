@@ -122,8 +122,12 @@ final class FunctionParser {
     private static Pointee pointee(Attributes attributes) {
         String descriptor = attributes.value(IrPrinter.ARRAY_OF);
         long readable = attributes.number("dereferenceable", 0);
+        long length = attributes.number(IrPrinter.LENGTH_PARAMETER, -1);
+        long unit = attributes.number(IrPrinter.VIEW_UNIT, 0);
+        if (Long.bitCount(unit) == 1 && unit > 0 && unit <= Long.BYTES) {
+            return new Pointee.View((int) unit, (int) length);
+        }
         if (descriptor.length() == 1) {
-            long length = attributes.number(IrPrinter.LENGTH_PARAMETER, -1);
             return new Pointee.JavaArray(descriptor.charAt(0), (int) length);
         }
         return attributes.has("noalias") || readable > 0
@@ -134,13 +138,20 @@ final class FunctionParser {
     private void checkLengths(Token function) {
         List<Value> parameters = out.function().parameters();
         for (Value parameter : parameters) {
-            if (out.function().pointee(parameter) instanceof Pointee.JavaArray(_, int length)
-                    && (length < 0
-                            || length >= parameters.size()
-                            || parameters.get(length).type() != Scalar.I32)) {
+            if (out.function().pointee(parameter) instanceof Pointee.Counted memory
+                    && !hasLength(memory, parameters)) {
                 throw function.error("`" + IrPrinter.LENGTH_PARAMETER + "` names no i32 parameter");
             }
         }
+    }
+
+    private static boolean hasLength(Pointee.Counted memory, List<Value> parameters) {
+        int length = memory.lengthParameter();
+        return length >= 0
+                && length < parameters.size()
+                && (parameters.get(length).type() == Scalar.I32
+                        || (parameters.get(length).type() == Scalar.I64
+                                && memory instanceof Pointee.View));
     }
 
     private Block blockOf(Section section) {

@@ -28,6 +28,7 @@ import java.util.TreeSet;
  */
 public final class IrPrinter {
     static final String ARRAY_OF = "array-of";
+    static final String VIEW_UNIT = "lanewise-view-unit";
     static final String LENGTH_PARAMETER = "length-parameter";
     static final String GOVERNS = "governs";
 
@@ -126,6 +127,10 @@ public final class IrPrinter {
         if (function.pointee(parameter) instanceof Pointee.JavaArray(char descriptor, int length)) {
             attributes =
                     attribute(ARRAY_OF, Character.toString(descriptor))
+                            + attribute(LENGTH_PARAMETER, Integer.toString(length));
+        } else if (function.pointee(parameter) instanceof Pointee.View(int unit, int length)) {
+            attributes =
+                    attribute(VIEW_UNIT, Integer.toString(unit))
                             + attribute(LENGTH_PARAMETER, Integer.toString(length));
         } else if (function.pointee(parameter)
                 instanceof Pointee.Raw(boolean exclusive, long bytes)) {

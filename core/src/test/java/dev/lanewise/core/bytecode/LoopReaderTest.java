@@ -202,7 +202,6 @@ class LoopReaderTest {
                     if (o instanceof String) a[i] = 0;    | OBJECTS    | type `String`
                     if (o == a) a[i] = 0;                 | OBJECTS    | compares references
                     Object c = int[].class;                  | OBJECTS    | not a number
-                    if (flags[i]) a[i] = 0;               | OPERATION  | boolean array `flags`
                     a[i] %= 1.5f;                         | OPERATION  | floating-point `%`
                     int t = a.length;                     | ACCESS     | no primitive array
                     switch (i) { case 1,2,3,4,5,6,7,8,9,10,11,12,13,14,15,16,17: a[i]++; } | LIMIT | 16 cases

@@ -48,8 +48,8 @@ public final class Agent {
     private static void start(AgentOptions options, Privileges privileges)
             throws ReflectiveOperationException {
         Path report = options.report();
-        NativeCompiler compiler = new NativeCompiler(options);
         JvmInternals jvm = privileges.internals();
+        NativeCompiler compiler = new NativeCompiler(options, jvm);
         Engine engine =
                 new Engine(
                         jvm,

@@ -30,6 +30,7 @@ final class Engine {
 
     private final JvmInternals jvm;
     private final InstalledCode installed;
+    private final ViewAccess views;
     private final KernelCompiler compiler;
     private final Executor executor;
     private final Mode mode;
@@ -47,6 +48,7 @@ final class Engine {
             Mode mode) {
         this.jvm = jvm;
         this.installed = installed;
+        views = new ViewAccess(jvm);
         this.compiler = compiler;
         this.executor = executor;
         this.mode = mode;
@@ -58,6 +60,10 @@ final class Engine {
 
     InstalledCode installed() {
         return installed;
+    }
+
+    ViewAccess views() {
+        return views;
     }
 
     KernelCompiler compiler() {

@@ -6,6 +6,7 @@ import java.lang.invoke.MethodHandle;
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.MethodHandles.Lookup;
 import java.lang.reflect.Field;
+import java.lang.reflect.Method;
 import java.security.ProtectionDomain;
 import org.jspecify.annotations.Nullable;
 
@@ -126,6 +127,44 @@ final class JvmInternals {
         } catch (Throwable e) {
             throw unchecked(e);
         }
+    }
+
+    /** The distance from an array to its first element. */
+    long arrayBaseOffset(Class<?> array) throws ReflectiveOperationException {
+        MethodHandle offset =
+                trusted.findVirtual(
+                        getUnsafe.type().returnType(),
+                        "arrayBaseOffset",
+                        methodType(long.class, Class.class));
+        try {
+            return (long) offset.invoke(getUnsafe.invoke(), array);
+        } catch (Throwable e) {
+            throw unchecked(e);
+        }
+    }
+
+    /** Reads a field of a JDK class. Every reference in the handle's type is an {@code Object}. */
+    MethodHandle getter(Class<?> owner, String name) throws ReflectiveOperationException {
+        return erased(trusted.unreflectGetter(owner.getDeclaredField(name)));
+    }
+
+    /** Calls a method of a JDK class that has no parameter, with types as for {@link #getter}. */
+    MethodHandle method(Class<?> owner, String name) throws ReflectiveOperationException {
+        return method(owner, name, 0);
+    }
+
+    MethodHandle method(Class<?> owner, String name, int parameterCount)
+            throws ReflectiveOperationException {
+        for (Method method : owner.getDeclaredMethods()) {
+            if (method.getName().equals(name) && method.getParameterCount() == parameterCount) {
+                return erased(trusted.unreflect(method).asFixedArity());
+            }
+        }
+        throw new NoSuchMethodException(owner.getName() + "." + name);
+    }
+
+    private static MethodHandle erased(MethodHandle handle) {
+        return handle.asType(handle.type().erase());
     }
 
     static RuntimeException unchecked(Throwable e) {

@@ -17,6 +17,7 @@ import java.lang.invoke.MethodHandleInfo;
 import java.lang.invoke.MethodHandles.Lookup;
 import java.lang.invoke.MethodType;
 import java.lang.reflect.Modifier;
+import java.nio.Buffer;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.Map;
@@ -53,6 +54,8 @@ final class JvmLinkage implements Linkage {
         this.sample = sample;
         classes = new LoadedClasses(jvm);
         classes.nameOf(owner).orElseThrow();
+        // The reader moves a buffer's position with the access of that class.
+        classes.nameOf(Buffer.class).orElseThrow();
     }
 
     /** Whether some answer was one that the program is likely to change. */

@@ -18,9 +18,11 @@ import org.jspecify.annotations.Nullable;
  */
 final class NativeCompiler implements KernelCompiler {
     private final AgentOptions options;
+    private final ViewAccess views;
     private @Nullable Outcome<Target> target;
 
-    NativeCompiler(AgentOptions options) {
+    NativeCompiler(AgentOptions options, JvmInternals jvm) {
+        views = new ViewAccess(jvm);
         this.options = options;
     }
 
@@ -32,7 +34,7 @@ final class NativeCompiler implements KernelCompiler {
                         .withReassociate(options.reassociate().matches(id.className()));
         try {
             return target().then(host -> new LoopCompiler(host, chosen).compile(loop))
-                    .map(LinkedKernel::install);
+                    .then(views::install);
         } catch (UnsupportedHostException e) {
             return giveUp(e).outcome();
         }

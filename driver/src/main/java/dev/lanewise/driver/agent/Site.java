@@ -7,6 +7,7 @@ import dev.lanewise.core.Refusal;
 import dev.lanewise.core.Refusal.Kind;
 import dev.lanewise.core.bytecode.JavaLoop;
 import dev.lanewise.core.bytecode.LoopInterface;
+import dev.lanewise.core.bytecode.Utf16;
 import dev.lanewise.driver.report.Verdict;
 import dev.lanewise.driver.site.Backoff;
 import dev.lanewise.driver.site.Holder;
@@ -105,26 +106,59 @@ final class Site implements InstalledCode.Dependent, Backoff.Owner {
         }
     }
 
-    private void vectorize(JavaLoop loop, JvmLinkage linkage, long start)
-            throws ReflectiveOperationException {
+    /** A loop over strings gets a kernel for each of their two encodings. */
+    private void vectorize(JavaLoop loop, JvmLinkage linkage, long start) {
         switch (engine.compiler().compile(record.id, loop)) {
             case Outcome.Refused<LinkedKernel>(var refusal) -> retire(new Verdict.Scalar(refusal));
             case Outcome.Done<LinkedKernel>(var linked) -> {
-                long paysFrom = linked.kernel().progress().paysFrom();
-                LiveSite.Listener listener =
-                        new LiveSite.Listener(
-                                engine.mode().reports()
-                                        ? bind(record, "countCall", methodType(void.class))
-                                        : null,
-                                bind(this, "failed", methodType(void.class, Throwable.class)),
-                                paysFrom > 0 && !engine.mode().force()
-                                        ? new Backoff(paysFrom, this)
-                                        : null);
-                goLive(
-                        LiveSite.define(loop, linked, linkage.bind(loop), listener),
-                        new Verdict.Vectorized(linked.kernel(), System.nanoTime() - start),
-                        linkage.isProvisional() || linkage.consultedSample());
+                LiveSite.Listener listener = listener(linked.kernel().progress().paysFrom());
+                MethodHandle forUtf16 =
+                        Utf16.variantOf(loop)
+                                .map(wide -> variant(wide, linkage, listener))
+                                .orElse(null);
+                switch (define(loop, linked, linkage, listener, forUtf16)) {
+                    case Outcome.Refused<MethodHandle>(var refusal) ->
+                            retire(new Verdict.Scalar(refusal));
+                    case Outcome.Done<MethodHandle>(var live) ->
+                            goLive(
+                                    live,
+                                    new Verdict.Vectorized(
+                                            linked.kernel(), System.nanoTime() - start),
+                                    linkage.isProvisional() || linkage.consultedSample());
+                }
             }
+        }
+    }
+
+    private LiveSite.Listener listener(long paysFrom) {
+        return new LiveSite.Listener(
+                engine.mode().reports() ? bind(record, "countCall", methodType(void.class)) : null,
+                bind(this, "failed", methodType(void.class, Throwable.class)),
+                paysFrom > 0 && !engine.mode().force() ? new Backoff(paysFrom, this) : null);
+    }
+
+    private @Nullable MethodHandle variant(
+            JavaLoop loop, JvmLinkage linkage, LiveSite.Listener listener) {
+        return engine.compiler()
+                                .compile(record.id, loop)
+                                .then(linked -> define(loop, linked, linkage, listener, null))
+                        instanceof Outcome.Done<MethodHandle>(var live)
+                ? live
+                : null;
+    }
+
+    private Outcome<MethodHandle> define(
+            JavaLoop loop,
+            LinkedKernel linked,
+            JvmLinkage linkage,
+            LiveSite.Listener listener,
+            @Nullable MethodHandle forUtf16) {
+        try {
+            return engine.views()
+                    .addProperties(loop, linkage.bind(loop))
+                    .map(bindings -> LiveSite.define(loop, linked, bindings, listener, forUtf16));
+        } catch (ReflectiveOperationException e) {
+            throw new LinkageError("cannot bind a field that was resolved", e);
         }
     }
 

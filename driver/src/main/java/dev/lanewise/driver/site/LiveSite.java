@@ -3,6 +3,7 @@ package dev.lanewise.driver.site;
 import static org.objectweb.asm.Opcodes.*;
 
 import dev.lanewise.core.bytecode.Argument;
+import dev.lanewise.core.bytecode.Fact;
 import dev.lanewise.core.bytecode.Guard;
 import dev.lanewise.core.bytecode.JavaLoop;
 import dev.lanewise.core.bytecode.Local;
@@ -73,11 +74,13 @@ public final class LiveSite {
     private final Label done = new Label();
     private final int result;
     private final Bindings bindings;
+    private final @Nullable MethodHandle forUtf16;
 
     /** The local that holds each source, but for variables and constants. */
     private final Map<Source, Integer> fetched = new LinkedHashMap<>();
 
-    private LiveSite(JavaLoop loop, Bindings bindings) {
+    private LiveSite(JavaLoop loop, Bindings bindings, @Nullable MethodHandle forUtf16) {
+        this.forUtf16 = forUtf16;
         this.bindings = bindings;
         this.loop = loop;
         signature = new Signature(loop.locals()).inCallee();
@@ -86,10 +89,18 @@ public final class LiveSite {
         result = code.newLocal(signature.result());
     }
 
-    /** The target for the site of a loop that has a kernel. */
+    /**
+     * The target for the site of a loop that has a kernel.
+     *
+     * @param forUtf16 the target that takes over where a string is not Latin-1, if there is one
+     */
     public static MethodHandle define(
-            JavaLoop loop, LinkedKernel linked, Bindings bindings, Listener listener) {
-        LiveSite site = new LiveSite(loop, bindings);
+            JavaLoop loop,
+            LinkedKernel linked,
+            Bindings bindings,
+            Listener listener,
+            @Nullable MethodHandle forUtf16) {
+        LiveSite site = new LiveSite(loop, bindings, forUtf16);
         site.write(linked, listener);
         return site.siteClass.define(site.entry);
     }
@@ -263,6 +274,7 @@ public final class LiveSite {
             case Source.InstanceField field -> get(source, getters, () -> push(field.holder()));
             case Source.Element element -> getElement(element);
             case Source.Cast cast -> cast(cast);
+            case Source.Property property -> getProperty(property, getters);
         }
         if (type.getSort() >= Type.ARRAY && !loop.guards().contains(new Guard.Null(source))) {
             push(source);
@@ -291,6 +303,22 @@ public final class LiveSite {
         code.visitInsn(AALOAD);
         code.checkCast(Sources.typeOf(element));
         keep(element);
+    }
+
+    private void getProperty(Source.Property property, Map<Source, MethodHandle> getters) {
+        get(property, getters, () -> push(property.subject()));
+        push(property);
+        code.cast(Sources.typeOf(property), Type.LONG_TYPE);
+        code.push(0L);
+        if (forUtf16 == null || property.fact() != Fact.Of.LATIN1_LENGTH) {
+            code.ifCmp(Type.LONG_TYPE, GeneratorAdapter.LT, done);
+            return;
+        }
+        Label isLatin1 = new Label();
+        code.ifCmp(Type.LONG_TYPE, GeneratorAdapter.GE, isLatin1);
+        siteClass.invoke(code, forUtf16, code::loadArgs);
+        code.returnValue();
+        code.mark(isLatin1);
     }
 
     private void cast(Source.Cast cast) {
@@ -342,7 +370,11 @@ public final class LiveSite {
             case Source.Variable(var local) ->
                     code.loadArg(Signature.indexOf(local, loop.locals().inputs()));
             case Source.IntConstant(int value) -> code.push(value);
-            case Source.StaticField _, Source.InstanceField _, Source.Element _, Source.Cast _ ->
+            case Source.StaticField _,
+                    Source.InstanceField _,
+                    Source.Element _,
+                    Source.Cast _,
+                    Source.Property _ ->
                     code.loadLocal(Objects.requireNonNull(fetched.get(source)));
         }
     }

@@ -3,14 +3,15 @@ package dev.lanewise.driver.site;
 import static org.objectweb.asm.Opcodes.*;
 
 import dev.lanewise.core.bytecode.CallShapes;
+import dev.lanewise.core.bytecode.ViewCall;
 import java.util.Arrays;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import org.objectweb.asm.ClassReader;
 
 /**
- * Picks out the methods that jump back over an access to a primitive array or a call of an
- * accessor, in one pass over the raw bytes. Most classes have none, and are never parsed.
+ * Picks out the methods that jump back over an access to a primitive array or a view, or a call of
+ * an accessor, in one pass over the raw bytes. Most classes have none, and are never parsed.
  */
 final class LoopScreen {
     private static final int WIDE = 0xC4;
@@ -124,7 +125,9 @@ final class LoopScreen {
         int nameAndType = file.getItem(file.readUnsignedShort(method + 2));
         String name = file.readUTF8(nameAndType, text);
         String descriptor = file.readUTF8(nameAndType + 2, text);
-        return CallShapes.isAccessor(file.readByte(call) == INVOKESTATIC, owner, name, descriptor);
+        return ViewCall.accessesMemory(owner, name, descriptor)
+                || CallShapes.isAccessor(
+                        file.readByte(call) == INVOKESTATIC, owner, name, descriptor);
     }
 
     private int jumpDistance(int opcode, int operand) {

@@ -38,7 +38,9 @@ public final class Sources {
         return ordered;
     }
 
-    /** The type of a handle for the loop's kernel. Pointers are arrays. */
+    /**
+     * The type of a handle for the loop's kernel. Pointers are arrays, or views as {@code Object}.
+     */
     public static MethodType kernelType(JavaLoop loop) {
         Type[] parameters = loop.arguments().stream().map(Sources::typeOf).toArray(Type[]::new);
         Type result = loop.isStatePacked() ? Type.LONG_TYPE : Type.VOID_TYPE;
@@ -79,6 +81,7 @@ public final class Sources {
             case Source.Variable _, Source.StaticField _, Source.IntConstant _ -> List.of();
             case Source.InstanceField field -> List.of(field.holder());
             case Source.Cast cast -> List.of(cast.object());
+            case Source.Property property -> List.of(property.subject());
             case Source.Element element -> List.of(element.array(), element.index());
         };
     }

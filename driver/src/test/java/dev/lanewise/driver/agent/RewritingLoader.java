@@ -1,5 +1,7 @@
 package dev.lanewise.driver.agent;
 
+import dev.lanewise.api.CompiledLoop;
+import dev.lanewise.core.Outcome;
 import dev.lanewise.core.bytecode.JavaLoop;
 import dev.lanewise.driver.report.LoopReport;
 import dev.lanewise.driver.site.LinkedKernel;
@@ -18,6 +20,9 @@ import java.util.function.ToLongFunction;
  * --add-exports java.base/jdk.internal.misc=ALL-UNNAMED}.
  */
 public final class RewritingLoader extends ClassLoader {
+    private static final JvmInternals JVM = internals();
+    private static final ViewAccess VIEWS = new ViewAccess(JVM);
+
     private final Map<String, byte[]> classes;
     private final Engine engine;
 
@@ -29,36 +34,48 @@ public final class RewritingLoader extends ClassLoader {
     RewritingLoader(Map<String, byte[]> classes, KernelCompiler compiler, Engine.Mode mode) {
         super(RewritingLoader.class.getClassLoader());
         this.classes = classes;
+        engine =
+                new Engine(
+                        JVM,
+                        new InstalledCode(ClassFilter.DEFAULT, true),
+                        compiler,
+                        Runnable::run,
+                        mode);
+    }
+
+    private static JvmInternals internals() {
         try {
-            engine =
-                    new Engine(
-                            new JvmInternals(MethodHandles.lookup()),
-                            new InstalledCode(ClassFilter.DEFAULT, true),
-                            compiler,
-                            Runnable::run,
-                            mode);
+            return new JvmInternals(MethodHandles.lookup());
         } catch (ReflectiveOperationException e) {
             throw new IllegalStateException("the JVM lacks the flags in this class's comment", e);
         }
     }
 
+    /** Installs a loop's machine code as the agent does. */
+    public static Outcome<LinkedKernel> install(CompiledLoop compiled) {
+        return VIEWS.install(compiled);
+    }
+
     /**
      * Lets Java code stand in for a kernel's machine code.
      *
-     * @param executor takes boxed primitives, and arrays for pointers; its result is ignored unless
+     * @param executor takes boxed primitives, and {@link Pointer}s; its result is ignored unless
      *     the state is packed
      */
     public static LinkedKernel emulate(
             JavaLoop loop, Kernel kernel, ToLongFunction<Object[]> executor) {
         MethodType type = Sources.kernelType(loop);
         try {
+            ViewMemory views = VIEWS.facts().memory();
+            ToLongFunction<Object[]> relocating =
+                    arguments -> Relocation.call(views, executor, arguments);
             MethodHandle apply =
                     MethodHandles.publicLookup()
                             .findVirtual(
                                     ToLongFunction.class,
                                     "applyAsLong",
                                     MethodType.methodType(long.class, Object.class))
-                            .bindTo(executor)
+                            .bindTo(relocating)
                             .asCollector(Object[].class, type.parameterCount());
             return new LinkedKernel(kernel, apply.asType(type));
         } catch (ReflectiveOperationException e) {

@@ -17,12 +17,12 @@ import dev.lanewise.core.target.Cycles;
 import dev.lanewise.driver.report.LoopReport;
 import dev.lanewise.driver.report.Verdict;
 import dev.lanewise.testing.JavaSource;
+import dev.lanewise.testing.Segments;
 import dev.lanewise.transforms.Choice;
 import dev.lanewise.transforms.Kernel;
 import dev.lanewise.transforms.Prediction;
 import dev.lanewise.transforms.TailStyle;
 import dev.lanewise.vplan.RegisterUsage;
-import java.lang.foreign.MemorySegment;
 import java.lang.reflect.InvocationTargetException;
 import java.lang.reflect.Method;
 import java.util.Arrays;
@@ -84,8 +84,7 @@ final class Subject {
             case Float f -> Float.floatToRawIntBits(f);
             case Double d -> Double.doubleToRawLongBits(d);
             case Number n -> n.longValue();
-            case int[] a -> memory.map(MemorySegment.ofArray(a));
-            case long[] a -> memory.map(MemorySegment.ofArray(a));
+            case Pointer(var array, long offset) -> memory.map(Segments.of(array)) + offset;
             default -> throw new IllegalArgumentException("no test passes " + argument);
         };
     }

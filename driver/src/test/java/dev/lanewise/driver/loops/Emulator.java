@@ -4,6 +4,7 @@ import static dev.lanewise.driver.loops.KernelServer.REGISTERS;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
+import dev.lanewise.driver.agent.Pointer;
 import dev.lanewise.testing.Segments;
 import dev.lanewise.testing.Tool;
 import java.io.DataInputStream;
@@ -127,10 +128,10 @@ final class Emulator {
         private static int layOut(Object[] arguments, IdentityHashMap<Object, Integer> offsets) {
             int end = MARGIN;
             for (Object argument : arguments) {
-                if (argument.getClass().isArray() && !offsets.containsKey(argument)) {
-                    MemorySegment elements = Segments.of(argument);
+                if (argument instanceof Pointer(var array, _) && !offsets.containsKey(array)) {
+                    MemorySegment elements = Segments.of(array);
                     int start = end + KernelArguments.misalignmentOf(elements);
-                    offsets.put(argument, start);
+                    offsets.put(array, start);
                     end = (Math.ceilDiv(start + (int) elements.byteSize(), MARGIN) + 1) * MARGIN;
                 }
             }
@@ -151,9 +152,9 @@ final class Emulator {
                     place = general < 2 * REGISTERS ? general++ : stack++;
                 }
                 words[place] =
-                        argument instanceof Number number
-                                ? KernelArguments.bitsOf(number)
-                                : base + offsets.get(argument);
+                        argument instanceof Pointer(var array, long offset)
+                                ? base + offsets.get(array) + offset
+                                : KernelArguments.bitsOf((Number) argument);
             }
             return words;
         }

@@ -68,7 +68,7 @@ record Engine(
                         Assumptions.assumeTrue(
                                 target.runsOn(Cpu.host()),
                                 "needs a CPU with " + target.requiredFeatures()),
-                (compiler, loop) -> compiler.compile(loop).map(LinkedKernel::install));
+                (compiler, loop) -> compiler.compile(loop).then(RewritingLoader::install));
     }
 
     private static Engine aarch64(String name, String targetName, int sveBits) {

@@ -67,6 +67,9 @@ final class Inputs {
                 || (!type.isArray() && depth > MAX_DEPTH)) {
             return null;
         }
+        if (ViewInputs.ARRAYS.containsKey(type)) {
+            return view(type, name);
+        }
         if (scenario == Scenario.ALIASED && shared.containsKey(type) && random.nextInt(5) > 0) {
             return shared.get(type);
         }
@@ -76,6 +79,24 @@ final class Inputs {
                         : newObject(type, depth);
         shared.put(type, made);
         return made;
+    }
+
+    /** Where references are shared, a view is often one with another, or lies over an array. */
+    private Object view(Class<?> type, String name) throws ReflectiveOperationException {
+        ViewInputs views = new ViewInputs(random, scenario == Scenario.EXACT_ARRAYS);
+        boolean aliased = scenario == Scenario.ALIASED;
+        if (aliased && shared.containsKey(type) && random.nextInt(5) > 0) {
+            return random.nextBoolean() ? shared.get(type) : views.overlapping(shared.get(type));
+        }
+        Class<?> arrayType = ViewInputs.ARRAYS.get(type);
+        Object array =
+                aliased && shared.containsKey(arrayType)
+                        ? shared.get(arrayType)
+                        : newArray(arrayType.componentType(), name, 0);
+        Object view = views.over(array, type);
+        shared.put(arrayType, array);
+        shared.put(type, view);
+        return view;
     }
 
     private int intNamed(String name) {

@@ -6,6 +6,7 @@ import dev.lanewise.core.bytecode.JavaLoop;
 import dev.lanewise.core.interpret.Execution;
 import dev.lanewise.core.interpret.Interpreter;
 import dev.lanewise.core.interpret.Memory;
+import dev.lanewise.driver.agent.Pointer;
 import dev.lanewise.testing.Segments;
 import dev.lanewise.transforms.Kernel;
 import java.lang.foreign.MemorySegment;
@@ -70,10 +71,13 @@ final class InterpretedKernel implements ToLongFunction<Object[]> {
             if (arguments[i] instanceof Number number) {
                 words[i] = KernelArguments.bitsOf(number);
             } else {
+                Pointer pointer = (Pointer) arguments[i];
                 MemorySegment segment =
                         segments.computeIfAbsent(
-                                arguments[i], array -> standIn.apply(Segments.of(array)));
-                words[i] = memory.map(segment, KernelArguments.misalignmentOf(segment));
+                                pointer.array(), array -> standIn.apply(Segments.of(array)));
+                words[i] =
+                        memory.map(segment, KernelArguments.misalignmentOf(segment))
+                                + pointer.offset();
             }
         }
         return new Run(interpreter.run(memory, words), memory, segments);

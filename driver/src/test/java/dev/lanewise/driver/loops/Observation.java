@@ -1,12 +1,17 @@
 package dev.lanewise.driver.loops;
 
 import dev.lanewise.driver.loops.Scenario.Trial;
+import dev.lanewise.testing.Segments;
+import java.lang.foreign.MemorySegment;
+import java.lang.foreign.ValueLayout;
+import java.lang.invoke.VarHandle;
 import java.lang.reflect.Array;
 import java.lang.reflect.Field;
 import java.lang.reflect.InvocationTargetException;
 import java.lang.reflect.Method;
 import java.lang.reflect.Modifier;
 import java.lang.reflect.Parameter;
+import java.nio.Buffer;
 import java.util.Arrays;
 import java.util.Comparator;
 import java.util.IdentityHashMap;
@@ -100,6 +105,13 @@ final class Observation {
             case Throwable thrown -> leaves.put(path, describe(thrown));
             case Object seen when paths.putIfAbsent(seen, path) != null ->
                     leaves.put(path, "the same as " + paths.get(seen));
+            case Buffer buffer -> {
+                leaves.put(path + ".position", buffer.position());
+                leaves.put(path, Segments.of(buffer).toArray(ValueLayout.JAVA_BYTE));
+            }
+            case MemorySegment segment -> leaves.put(path, segment.toArray(ValueLayout.JAVA_BYTE));
+            case CharSequence text -> leaves.put(path, text.toString().toCharArray());
+            case VarHandle _, ValueLayout _ -> leaves.put(path, value.toString());
             case Object[] elements -> {
                 leaves.put(path, elements.length + " references");
                 for (int i = 0; i < elements.length; i++) {
@@ -115,13 +127,19 @@ final class Observation {
         }
     }
 
-    /** Whether HotSpot explains a null {@code char[]} depends on the tier that ran the method. */
+    /**
+     * Whether HotSpot explains a null {@code char[]} depends on the tier that ran the method, and a
+     * segment shows its address.
+     */
     private static String describe(Throwable thrown) {
         return (thrown instanceof NullPointerException
                         ? thrown.getClass().getName()
-                        : thrown.toString())
+                        : thrown.toString().replaceAll("MemorySegment\\{.*}", "MemorySegment"))
                 + " at "
-                + thrown.getStackTrace()[0];
+                + Arrays.stream(thrown.getStackTrace())
+                        .filter(frame -> frame.getModuleName() == null)
+                        .findFirst()
+                        .orElseThrow();
     }
 
     /** The first place in which another run differs from this one. */

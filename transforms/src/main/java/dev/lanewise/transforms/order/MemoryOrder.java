@@ -146,15 +146,18 @@ public final class MemoryOrder {
             return new Access.Strided<>(evolution.of(access.address()), 0);
         }
         PlanValue root = Pointees.rootOf(access.address());
-        PlanValue length = draft.pointees().lengthOf(draft.plan(), root);
-        if (length == null) {
+        Pointees.Extent extent = draft.pointees().extentOf(draft.plan(), root);
+        if (extent == null) {
             return reachOf(access, root);
         }
-        Scev<PlanValue> elements = algebra.resize(evolution.of(length), Scalar.I64, true);
+        Scev<PlanValue> elements = algebra.resize(evolution.of(extent.length()), Scalar.I64, true);
         Scev<PlanValue> start = evolution.of(root);
         int size = access.element().bytes();
         Access.Within<PlanValue> array =
-                new Access.Within<>(start, algebra.add(start, algebra.binary(MUL, elements, size)));
+                new Access.Within<>(
+                        start,
+                        algebra.add(
+                                start, algebra.binary(MUL, elements, extent.memory().unitBytes())));
         return access.address().recipe() instanceof PackedAddress(_, _, var first)
                 ? new Access.Packed<>(
                         algebra.add(start, algebra.binary(MUL, evolution.of(first), size)), array)

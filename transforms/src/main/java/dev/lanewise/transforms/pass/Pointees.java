@@ -44,10 +44,14 @@ public final class Pointees {
         return value.recipe() instanceof LiveIn(_, var source) && function.isArrayLength(source);
     }
 
-    /** The length, in elements, of the Java array that a root points to; else null. */
-    public @Nullable PlanValue lengthOf(Plan plan, PlanValue root) {
-        return of(root) instanceof Pointee.JavaArray array
-                ? plan.liveIn(function.parameters().get(array.lengthParameter()))
+    /** Memory of a known length, which counts its units. */
+    public record Extent(Pointee.Counted memory, PlanValue length) {}
+
+    /** The array or view that a root points to; else null. */
+    public @Nullable Extent extentOf(Plan plan, PlanValue root) {
+        return of(root) instanceof Pointee.Counted memory
+                ? new Extent(
+                        memory, plan.liveIn(function.parameters().get(memory.lengthParameter())))
                 : null;
     }
 

@@ -85,21 +85,26 @@ final class ClosedForms {
         }
     }
 
-    /** The whole of a Java array may be read, so a load that stays inside needs no mask. */
+    /** The whole of an array or view may be read, so a load that stays inside needs no mask. */
     private boolean isInBounds(MemoryAccess access, PlanValue root) {
-        PlanValue length = draft.pointees().lengthOf(draft.plan(), root);
-        if (length == null) {
+        Pointees.Extent extent = draft.pointees().extentOf(draft.plan(), root);
+        int bytes = access.element().bytes();
+        if (extent == null || bytes < extent.memory().unitBytes()) {
             return false;
         }
-        Scev<PlanValue> index = algebra.constant(Scalar.I32, 0);
+        Scev<PlanValue> length = evolution.of(extent.length());
+        Scev<PlanValue> index = algebra.constant(length.type(), 0);
+        int step = bytes;
         if (access.address().op() instanceof Offset(var base, var wide, var scale, _)) {
-            if (!base.equals(root) || scale != access.element().bytes()) {
+            if (!base.equals(root) || (scale != bytes && scale != extent.memory().unitBytes())) {
                 return false;
             }
-            index = algebra.resize(evolution.of(wide), Scalar.I32, true);
+            index = algebra.resize(evolution.of(wide), length.type(), true);
+            step = scale;
         }
         Margins<PlanValue> claims = trips.propose();
-        Scev<PlanValue> inside = algebra.compare(Relation.ULT, index, evolution.of(length));
+        Scev<PlanValue> count = extent.memory().indexCount(algebra, length, step, bytes);
+        Scev<PlanValue> inside = algebra.compare(Relation.ULT, index, count);
         return claims.ensure(inside) && trips.implies(claims);
     }
 

@@ -9,6 +9,7 @@ import dev.lanewise.core.ir.Type;
 import dev.lanewise.core.ir.Type.Scalar;
 import dev.lanewise.transforms.pass.Draft;
 import dev.lanewise.transforms.pass.MemoryAccess;
+import dev.lanewise.transforms.pass.Pointees;
 import dev.lanewise.vplan.PlanEditor;
 import dev.lanewise.vplan.PlanValue;
 import dev.lanewise.vplan.Recipe;
@@ -58,18 +59,21 @@ public final class SmallTables {
             return;
         }
         int size = Math.max(2, Integer.highestOneBit((int) bits.rangeOf(index).max()) * 2);
-        PlanValue length = draft.pointees().lengthOf(draft.plan(), array);
+        Pointees.Extent extent = draft.pointees().extentOf(draft.plan(), array);
         Type.Vector type = new Type.Vector(load.element(), Lanes.fixed(size));
         Scalar indexType = Scalar.integer(load.element().bits());
         PlanEditor out = PlanEditor.before(draft.plan(), load.value());
         Lookup<PlanValue> probe =
                 new Lookup<>(out.constant(type, 0), out.constant(draft.register(indexType), 0));
+        PlanValue length =
+                extent != null && extent.memory().unitBytes() == scale ? extent.length() : null;
         boolean isReadable = draft.pointees().readableBytes(array) >= (long) size * scale;
         if ((length == null && !isReadable)
                 || bits.rangeOf(index).max() != size - 1
                 || !draft.target().supports(probe)) {
             return;
         }
+
         PlanEditor ahead = PlanEditor.atEnd(draft.plan(), draft.loop().preheader());
         PlanValue table =
                 tables.computeIfAbsent(new Instruction(new Load<>(type, array, null)), ahead::add);
