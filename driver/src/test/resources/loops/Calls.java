@@ -230,6 +230,19 @@ class Accessors {
         for (int i = 0; i < n; i++) a[i] += weights == null ? 1 : weights[i];
     }
 
+    // remark: vectorized
+    static void listOfRows(int[] a, int[] b, int row, int n) {
+        java.util.List<int[]> rows = new java.util.ArrayList<>(java.util.Arrays.asList(b, a));
+        for (int i = 0; i < n; i++) rows.get(row)[i] += i;
+    }
+
+    // remark: vectorized
+    static void castOfAnArrayOfObjects(Plain[] images, int row, int n) {
+        Box<Plain[]> box = new Box<>();
+        box.content = images;
+        for (int i = 0; i < n; i++) box.get()[row].set(i, i);
+    }
+
     // remark: references from `images`
     static void receiverVaries(Plain[] images, int[] out) {
         for (int i = 0; i < images.length; i++) out[i] = images[i].size();

@@ -10,14 +10,12 @@ import static org.objectweb.asm.Opcodes.ACC_STATIC;
 import static org.objectweb.asm.Opcodes.ACC_SYNCHRONIZED;
 import static org.objectweb.asm.Opcodes.INVOKESPECIAL;
 
-import dev.lanewise.core.Refusal;
 import dev.lanewise.core.Refusal.Kind;
 import dev.lanewise.core.bytecode.Hierarchy.Declaration;
 import dev.lanewise.core.bytecode.Operand.Reference;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import org.objectweb.asm.tree.AnnotationNode;
 import org.objectweb.asm.tree.MethodInsnNode;
@@ -67,10 +65,7 @@ final class Callees {
     }
 
     private void check(Member method, Linkage.Use use, String user) throws Untranslatable {
-        Optional<Refusal> problem = linkage.checkCall(method, use, user);
-        if (problem.isPresent()) {
-            throw new Untranslatable(problem.orElseThrow());
-        }
+        Untranslatable.ifPresent(linkage.checkCall(method, use, user));
     }
 
     /** If the call names a more distant superclass, the JVM still starts at the nearest. */

@@ -5,6 +5,7 @@ import dev.lanewise.core.Refusal;
 import dev.lanewise.core.Refusal.Kind;
 import dev.lanewise.core.analysis.Graphs;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.function.Function;
@@ -22,6 +23,8 @@ public record ClassPathLinkage(
         Function<String, Optional<ClassFile>> classes, Function<String, List<String>> subtypes)
         implements Linkage {
     private static final String ASSERTIONS_DISABLED = "$assertionsDisabled";
+    private static final Map<String, List<String>> USUAL =
+            Map.of("java/util/List", List.of("java/util/ArrayList"));
 
     @Override
     public Outcome<ClassFile> find(String name, String user) {
@@ -55,6 +58,11 @@ public record ClassPathLinkage(
         return Optional.empty();
     }
 
+    @Override
+    public Optional<Refusal> checkCast(String name, String user) {
+        return Optional.empty();
+    }
+
     /** Of a field's type and the type that the call names, the first says at least as much. */
     @Override
     public Outcome<String> likelyClass(Source object, String declared) {
@@ -62,11 +70,20 @@ public record ClassPathLinkage(
         String own = descriptor.substring(1, descriptor.length() - 1);
         String bound =
                 Graphs.reversePostorder(own, this::parents).contains(declared) ? own : declared;
-        return Stream.concat(Stream.of(bound), subtypes.apply(bound).stream())
+        // The input's own iterators and collections are no likelier than the JDK's.
+        List<String> others =
+                bound.startsWith("java/")
+                        ? USUAL.getOrDefault(bound, List.of())
+                        : subtypes.apply(bound);
+        return Stream.concat(Stream.of(bound), others.stream())
                 .filter(type -> classes.apply(type).filter(it -> !it.isAbstract()).isPresent())
                 .findFirst()
                 .map(Outcome::of)
-                .orElseGet(() -> refuse(bound, "has no implementation in the input"));
+                .orElseGet(
+                        () ->
+                                refuse(
+                                        bound,
+                                        "is abstract, so only the running program knows the receiver"));
     }
 
     @Override

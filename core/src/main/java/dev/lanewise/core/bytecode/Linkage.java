@@ -33,6 +33,9 @@ public interface Linkage {
     /** The class that a name means to its user, with the code that the JVM runs. */
     Outcome<ClassFile> find(String name, String user);
 
+    /** Why a cast to a class, which may be an array's, could throw a linkage error or load one. */
+    Optional<Refusal> checkCast(String name, String user);
+
     /** Refuses a field whose use could throw a linkage error or initialize a class. */
     Outcome<Field> field(Member field, Use use, String user);
 

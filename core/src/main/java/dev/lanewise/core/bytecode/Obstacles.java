@@ -71,7 +71,7 @@ final class Obstacles {
         String type = "`" + simpleName(node.desc) + "`";
         return switch (node.getOpcode()) {
             case NEW -> objects("allocates an instance of " + type);
-            case CHECKCAST -> objects("casts to " + type + "; cast before the loop");
+
             default -> objects("tests for the type " + type + "; test before the loop");
         };
     }

@@ -152,16 +152,13 @@ record Translator(MethodCode code, Iteration ir, Invariants invariants, Translat
 
     /** A cast of a reference that never changes is checked once, by the call site. */
     private Operand cast(TypeInsnNode node, Reference object) throws Untranslatable {
-        if (!node.desc.startsWith("[")) {
-            Untranslatable.unless(translation.linkage.find(node.desc, code.owner.name));
-            invariants.require(new Guard.InstanceOf(object.source(), node.desc));
-            return object;
-        }
         if (node.desc.equals(object.source().descriptor())) {
             return object;
         }
-        if (node.desc.endsWith(";")) {
-            throw Obstacles.of(node);
+        if (!node.desc.startsWith("[") || node.desc.endsWith(";")) {
+            Untranslatable.ifPresent(translation.linkage.checkCast(node.desc, code.owner.name));
+            invariants.require(new Guard.InstanceOf(object.source(), node.desc));
+            return object;
         }
         return invariants.read(new Source.Cast(object.source(), node.desc), object.name());
     }

@@ -2,6 +2,7 @@ package dev.lanewise.core.bytecode;
 
 import dev.lanewise.core.Outcome;
 import dev.lanewise.core.Refusal;
+import java.util.Optional;
 
 /** Abandons the translation of a path. {@link LoopReader} turns it into an exit or a result. */
 final class Untranslatable extends Exception {
@@ -38,6 +39,12 @@ final class Untranslatable extends Exception {
             case Outcome.Done(var value) -> value;
             case Outcome.Refused(var refusal) -> throw new Untranslatable(refusal);
         };
+    }
+
+    static void ifPresent(Optional<Refusal> problem) throws Untranslatable {
+        if (problem.isPresent()) {
+            throw new Untranslatable(problem.orElseThrow());
+        }
     }
 
     boolean isFatal() {

@@ -178,8 +178,16 @@ final class JvmLinkage implements Linkage {
 
     @Override
     public Optional<Refusal> checkCall(Member method, Use use, String user) {
-        return resolve(method, use, user, Kind.CALL)
-                        instanceof Outcome.Refused<MethodHandleInfo>(var refusal)
+        return problemOf(resolve(method, use, user, Kind.CALL));
+    }
+
+    @Override
+    public Optional<Refusal> checkCast(String name, String user) {
+        return problemOf(load(name, user, Kind.OBJECTS));
+    }
+
+    private static <T> Optional<Refusal> problemOf(Outcome<T> outcome) {
+        return outcome instanceof Outcome.Refused<T>(var refusal)
                 ? Optional.of(refusal)
                 : Optional.empty();
     }

@@ -39,6 +39,9 @@ final class LoadedClasses {
 
     /** What a name with slashes means in a class, if that is known. */
     Optional<Class<?>> find(String name, Class<?> user) {
+        if (name.startsWith("[")) {
+            return typeOf(name, user, user);
+        }
         String dotted = name.replace('/', '.');
         ClassLoader loader = user.getClassLoader();
         if (dotted.equals(user.getName())) {

@@ -38,7 +38,7 @@ class AgentIT {
                 }
                 public byte[] transform(
                         ClassLoader l, String name, Class<?> c, ProtectionDomain d, byte[] bytes) {
-                    if (!name.equals("app/Loops")) return null;
+                    if (!name.equals("app/Loops") && !name.equals("app/Callee")) return null;
                     byte[] changed = bytes.clone();
                     for (int i = 2; i < bytes.length; i++) { // iaload, iconst_3, imul
                         if (bytes[i - 2] == 0x2E && bytes[i - 1] == 6 && bytes[i] == 0x68) {
@@ -46,6 +46,22 @@ class AgentIT {
                         }
                     }
                     return changed;
+                }
+            }
+            """;
+
+    private static final String CALLER =
+            """
+            class Callee {
+                private final int[] data = IntStream.generate(() -> 1).limit(1000).toArray();
+                int at(int i) { return data[i] * 3; }
+            }
+            class Caller {
+                static int get() { return total(new Callee()); }
+                static int total(Callee callee) {
+                    int sum = 0;
+                    for (int i = 0; i < 1000; i++) sum += callee.at(i);
+                    return sum;
                 }
             }
             """;
@@ -185,6 +201,65 @@ class AgentIT {
         app.assertRanNatively("add");
     }
 
+    @ParameterizedTest
+    @ValueSource(booleans = {true, false})
+    void inlinedCodeFollowsAnotherAgentsChange(boolean rivalFirst) throws IOException {
+        Application app = Application.build(folder, "IO.print(Caller.get());", RIVAL + CALLER);
+        Command.Result result =
+                rivalFirst
+                        ? app.run(Command.java(rival("now")), FORCED)
+                        : app.run(Command.java(), FORCED, rival("now"));
+        assertEquals("5000", result.successfulOut());
+        app.assertRanNatively("total");
+    }
+
+    @Test
+    void retransformingACalleeTurnsItsCallersOff() throws IOException {
+        String main =
+                """
+                IO.print(Caller.get() + " ");
+                Rival.jvm.addTransformer(new Rival(), true);
+                Rival.jvm.retransformClasses(Callee.class);
+                IO.print(Caller.get());
+                """;
+        Application app = Application.build(folder, main, RIVAL + CALLER);
+        assertEquals("3000 5000", app.run(Command.java(), FORCED, rival("later")).successfulOut());
+        String turnedOff = "(?s).*app.Callee, which was redefined[^\n]*\"nativeCalls\": 1}.*";
+        assertTrue(app.report().matches(turnedOff), app.report());
+    }
+
+    @Test
+    void anExcludedCalleeIsNotInlined() throws IOException {
+        Application app = Application.build(folder, "IO.print(Caller.get());", CALLER);
+        assertEquals("3000", app.run(Command.java(), FORCED + ",exclude=*.Callee").successfulOut());
+        assertTrue(app.report().contains("the code of app.Callee is excluded"), app.report());
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"-da", "-ea"})
+    void assertionsAreCheckedOnlyIfEnabled(String flag) throws IOException {
+        Application app =
+                Application.build(
+                        folder,
+                        "IO.print(Checked.count());",
+                        """
+                class Checked {
+                    static int count() {
+                        int[] a = IntStream.range(0, 900).toArray();
+                        List<String> list = new ArrayList<>(Collections.nCopies(800, ""));
+                        int i = 0;
+                        try {
+                            for (; i < list.size(); i++) { assert a[i] != 700 : "at " + i; a[i]++; }
+                        } catch (AssertionError e) {}
+                        return i;
+                    }
+                }
+                """);
+        String result = app.run(Command.java(flag), FORCED).successfulOut();
+        assertEquals(flag.equals("-ea") ? "700" : "800", result);
+        app.assertRanNatively("count");
+    }
+
     @Test
     void aLoopFirstReachedWithNoStackLeftStaysExact() throws IOException {
         Application app =
@@ -194,12 +269,13 @@ class AgentIT {
                         """
                         class Deep {
                             static int[] a = new int[1000];
-                            static int wrong;
+                            static int wrong, cursor;
                             static void dive() {
                                 try { dive(); } catch (StackOverflowError e) {}
                                 int next = a[0] + 1;
-                                for (int i = 0; i < a.length; i++) a[i]++;
-                                if (a[0] != next || a[999] != next) wrong++;
+                                int end = cursor + a.length;
+                                for (int i = 0; i < a.length; i++) { a[i]++; cursor++; }
+                                if (a[0] != next || a[999] != next || cursor != end) wrong++;
                             }
                         }
                         """);

@@ -111,7 +111,7 @@ class FieldTest {
         for (int entry = 4; entry <= 10; entry++) {
             subject.check(() -> List.of(ramp(99), true));
         }
-        subject.assertCalls(2);
+        subject.assertCalls(3);
     }
 
     @Test

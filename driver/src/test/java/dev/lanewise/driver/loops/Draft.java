@@ -52,6 +52,9 @@ final class Draft {
     /** The declarations of the locals that live through the loop, by name. */
     private final Map<String, String> locals = new LinkedHashMap<>();
 
+    /** The declarations of the methods that the loop calls. */
+    private final List<String> helpers = new ArrayList<>();
+
     private final boolean usesFields;
     private final boolean catches;
     private final List<String> form;
@@ -103,6 +106,21 @@ final class Draft {
         return local(type, expressions.invariant(type));
     }
 
+    /** Declares a field, static or not, that the loop may write. */
+    String field(String type, String name) {
+        inputs.computeIfAbsent(
+                name, _ -> new Input(type, pick(List.of(Home.FIELD, Home.STATIC_FIELD))));
+        return name;
+    }
+
+    /** Declares a method, whose parameters and body are given, and names it. */
+    String helper(String result, String rest) {
+        String name = "helper" + helpers.size();
+        helpers.add(
+                "%s %s %s%s".formatted(pick("static", "private", "final", ""), result, name, rest));
+        return name;
+    }
+
     /** Adds a line to the body. The loop still compiles if any line is left out. */
     @SuppressWarnings("AnnotateFormatMethod") // Error Prone's annotations are not a dependency.
     void add(String format, Object... arguments) {
@@ -133,7 +151,8 @@ final class Draft {
                 .formatted(
                         name,
                         declare(Home.FIELD, "%s %s;", " ")
-                                + declare(Home.STATIC_FIELD, " static %s %s;", ""),
+                                + declare(Home.STATIC_FIELD, " static %s %s;", "")
+                                + String.join("\n    ", helpers),
                         span,
                         options.isEmpty() ? "" : "\n    // options: " + options,
                         declare(Home.PARAMETER, "%s %s", ", "),

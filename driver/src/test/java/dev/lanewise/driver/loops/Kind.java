@@ -30,6 +30,11 @@ enum Kind {
     NARROW_ACCUMULATOR(1),
     ORDERED_SUM(1),
     EARLY_EXIT(1),
+    CALL(3),
+    ACCESSOR(2),
+    FIELD_ACCUMULATOR(2),
+    FIELD_CURSOR(1),
+    RARE_PATH(2),
     DIVISION(1);
 
     private final int weight;
@@ -171,6 +176,66 @@ enum Kind {
                                     "break",
                                     "return new Object[] {i}",
                                     "throw new IllegalStateException(\"at \" + i)"));
+            case CALL -> {
+                String inner =
+                        loop.helper(
+                                type,
+                                "(%1$s x, %1$s y) { return (%1$s) (x %2$s y); }"
+                                        .formatted(type, loop.pick("+", "-", "*")));
+                String outer =
+                        loop.helper(
+                                type,
+                                "(%1$s x, boolean c, %1$s y) { if (c) return y; if (x < y) x = y; return x; }"
+                                        .formatted(type));
+                loop.add(
+                        "%s = %s(%s(%s, %s), %s, %s);",
+                        target(loop, type),
+                        outer,
+                        inner,
+                        make.of(type),
+                        make.of(type),
+                        make.condition(),
+                        make.of(type));
+            }
+            case ACCESSOR -> {
+                String get =
+                        loop.helper(type, "(%s[] a, int at) { return a[at]; }".formatted(type));
+                String set =
+                        loop.helper(
+                                "void",
+                                "(%1$s[] a, %1$s x, int at) { a[at] = x; }".formatted(type));
+                loop.add(
+                        "%s(%s, (%s) (%s(%s, %s) + %s), %s);",
+                        set,
+                        loop.freshArray(type),
+                        type,
+                        get,
+                        loop.freshArray(type),
+                        make.index(),
+                        make.of(type),
+                        make.index());
+            }
+            case FIELD_ACCUMULATOR -> {
+                String kept = loop.pick(integer, integer, "byte", "short", "char");
+                loop.add(
+                        "%s%s %s= %s;",
+                        loop.random.nextBoolean() ? "" : "if (" + make.condition() + ") ",
+                        loop.field(kept, kept + "Total"),
+                        loop.pick("+", "^", "|"),
+                        make.of("int"));
+            }
+            case FIELD_CURSOR ->
+                    loop.add(
+                            "%s[%s++] = %s;",
+                            loop.freshArray(type), loop.field("int", "offset"), make.of(type));
+            case RARE_PATH -> {
+                String noted = loop.local("int");
+                loop.add(
+                        "if ((%s & 15) == 3) %s += %s;",
+                        make.of("int"),
+                        noted,
+                        loop.pick("Integer.toString(i).length()", "new int[i & 7].length"));
+            }
             case DIVISION ->
                     loop.add(
                             "%s = %s %s %s;",
