@@ -79,7 +79,7 @@ class Dependences {
         return i;
     }
 
-    // remark: `a`
+    // remark: `a
     static void distanceOfOne(int[] a, int n) {
         for (int i = 0; i < n; i++) a[i + 1] = a[i] * a[i] + 1;
     }

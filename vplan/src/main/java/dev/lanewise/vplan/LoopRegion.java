@@ -1,8 +1,6 @@
 package dev.lanewise.vplan;
 
 import dev.lanewise.core.analysis.LoopScope;
-import java.util.ArrayList;
-import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -58,16 +56,6 @@ public final class LoopRegion extends Region implements LoopScope {
     /** The canonical counter, which is the first recipe of the header. */
     public PlanValue counter() {
         return phis().getFirst();
-    }
-
-    /** The header phis, the counter included. */
-    public List<PlanValue> phis() {
-        List<PlanValue> phis = new ArrayList<>();
-        PlanValue value = header().first;
-        for (; value != null && value.recipe() instanceof Recipe.HeaderPhi; value = value.next) {
-            phis.add(value);
-        }
-        return phis;
     }
 
     public boolean defines(PlanValue value) {

@@ -1,5 +1,6 @@
 package dev.lanewise.vplan;
 
+import dev.lanewise.core.ir.Lanes;
 import dev.lanewise.vplan.Recipe.*;
 import java.util.HashMap;
 import java.util.List;
@@ -67,13 +68,16 @@ public class PlanCopier {
                 });
     }
 
+    /** The lane count that stands for one of the original's. */
+    protected Lanes bind(Lanes lanes) {
+        return lanes;
+    }
+
     /** Copies what is inside a region, starting in the entry of its copy. */
     protected final void copyRegion(Region region, BasicBlock entry) {
         copyGraph(region.blocks(), entry);
-        if (region instanceof LoopRegion loop) {
-            for (PlanValue phi : loop.phis()) {
-                PlanEditor.setNext(copyOf(phi), copyOf(((HeaderPhi) phi.recipe()).next()));
-            }
+        for (PlanValue phi : region.phis()) {
+            PlanEditor.setNext(copyOf(phi), copyOf(((HeaderPhi) phi.recipe()).next()));
         }
     }
 
@@ -92,7 +96,7 @@ public class PlanCopier {
                     switch (block) {
                         case BasicBlock _ -> new BasicBlock(block.name());
                         case LoopRegion loop -> new LoopRegion(loop.name(), loop.repeats());
-                        case ReplicateRegion region -> new ReplicateRegion(region.lanes());
+                        case ReplicateRegion region -> new ReplicateRegion(bind(region.lanes()));
                     };
             blocks.put(block, copy);
         }

@@ -75,11 +75,7 @@ public final class PlanLowering {
             switch (block) {
                 case BasicBlock basic -> basic.values().forEach(this::lowerRecipe);
                 case LoopRegion loop -> lowerLoop(loop);
-                case ReplicateRegion region -> {
-                    for (lane = 0; lane < region.lanes(); lane++) {
-                        lowerGraph(region.blocks());
-                    }
-                }
+                case ReplicateRegion region -> lowerLanes(region);
             }
             List<PlanBlock> next = block.successors();
             if (block instanceof BasicBlock basic && basic.branch() instanceof PlanValue branch) {
@@ -106,6 +102,18 @@ public final class PlanLowering {
             }
         }
         return new Edge(target, arguments);
+    }
+
+    private void lowerLanes(ReplicateRegion region) {
+        List<PlanValue> phis = region.phis();
+        phis.forEach(phi -> define(phi, valueOf(asPhi(phi).start())));
+        for (lane = 0; lane < region.lanes().minimum(); lane++) {
+            lowerGraph(region.blocks());
+            List<Value> nexts = phis.stream().map(phi -> valueOf(asPhi(phi).next())).toList();
+            for (int i = 0; i < phis.size(); i++) {
+                define(phis.get(i), nexts.get(i));
+            }
+        }
     }
 
     private void lowerLoop(LoopRegion loop) {
@@ -145,7 +153,10 @@ public final class PlanLowering {
         switch (value.recipe()) {
             case Instruction(Op.Store(var address, var data, var mask))
                     when mask != null && mask.type() == Type.Scalar.I1 ->
-                    onlyIf(valueOf(mask), () -> out.store(valueOf(address), valueOf(data)));
+                    onlyIf(mask, value, new Op.Store<>(address, data, null));
+            case Instruction(Op.Load(var type, var address, var mask))
+                    when mask != null && mask.type() == Type.Scalar.I1 ->
+                    onlyIf(mask, value, new Op.Load<>(type, address, null));
             case Instruction(var op) -> define(value, out.emit(op.map(this::valueOf)));
             case StateOut(var index, _, var result) -> state.put(index, valueOf(result));
             case Leave leave -> lowerLeave(leave, Objects.requireNonNull(value.loop()));
@@ -190,13 +201,20 @@ public final class PlanLowering {
         out.moveTo(staying);
     }
 
-    private void onlyIf(Value condition, Runnable emit) {
+    /** A scalar access under a mask is one behind a branch. */
+    private void onlyIf(PlanValue mask, PlanValue access, Op<PlanValue> unmasked) {
         Block then = out.function().addBlock("then");
         Block merge = out.function().addBlock("merge");
-        out.branch(condition, Edge.to(then), Edge.to(merge));
-        out.moveTo(then);
-        emit.run();
-        out.jump(merge);
+        boolean loads = !unmasked.hasSideEffect();
+        out.branch(
+                valueOf(mask),
+                Edge.to(then),
+                loads ? Edge.to(merge, out.constant(access.type(), 0)) : Edge.to(merge));
+        Value result = out.moveTo(then).emit(unmasked.map(this::valueOf));
+        out.terminate(new Terminator.Jump(loads ? Edge.to(merge, result) : Edge.to(merge)));
+        if (loads) {
+            define(access, out.addPhi(merge, access.type()));
+        }
         out.moveTo(merge);
     }
 

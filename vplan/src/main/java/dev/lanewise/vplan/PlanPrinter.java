@@ -53,7 +53,10 @@ public final class PlanPrinter {
         return switch (block) {
             case BasicBlock _ -> labelOf(block);
             case LoopRegion loop -> (loop.repeats() ? "loop " : "once ") + labelOf(block);
-            case ReplicateRegion region -> labelOf(block) + " x " + region.lanes();
+            case ReplicateRegion region ->
+                    labelOf(block)
+                            + " x "
+                            + (Plan.isUnbound(region.lanes()) ? "VF" : region.lanes().toString());
         };
     }
 
@@ -99,6 +102,8 @@ public final class PlanPrinter {
             case LanePower _ -> "lane-power " + list;
             case Polynomial _ -> "polynomial " + list;
             case Undo _ -> "undo-if " + list;
+            case InTurn(var op) -> "in-turn " + describe(new Instruction(op));
+            case SharedAddress _ -> "shared-address " + list;
             case InOrder _ -> "add-in-order " + list;
             case Accumulate(_, _, var left, _, var right) ->
                     "accumulate " + (left ? "s" : "u") + (right ? "s " : "u ") + list;

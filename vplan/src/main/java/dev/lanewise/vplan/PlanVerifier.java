@@ -87,14 +87,15 @@ public final class PlanVerifier {
     }
 
     private void checkHeaderPhi(PlanValue value, HeaderPhi phi, BasicBlock block) {
-        if (block.region() instanceof LoopRegion loop && loop.phis().contains(value)) {
-            checkReaches(phi.start(), loop.preheader());
-            checkReaches(phi.next(), loop.latch());
+        if (block.region() instanceof Region region && region.phis().contains(value)) {
+            BasicBlock ahead = region.predecessors().getFirst().firstBasicBlock();
+            checkReaches(phi.start(), ahead);
+            checkReaches(phi.next(), region.lastBasicBlock());
             if (phi instanceof Counter counter) {
-                checkReaches(counter.last(), loop.preheader());
+                checkReaches(counter.last(), ahead);
             }
         } else {
-            problems.add(value + " is not at the start of a loop");
+            problems.add(value + " is not at the start of a region");
         }
     }
 
@@ -123,6 +124,9 @@ public final class PlanVerifier {
             case Polynomial(var coefficients, var x) -> coefficients.type().element() == x.type();
             case UpToLane _, FromLane _, LaneIndex _, LanePower _ ->
                     recipe.type() instanceof Scalar;
+            case InTurn(var op) -> operandsAgree(new Instruction(op));
+            case SharedAddress(var array, var index) ->
+                    array.type() == Scalar.PTR && index.type() == Scalar.I64;
             case Address address -> address.base().type() == Scalar.PTR;
             case LaneLimit(var lanes) -> lanes.type() == Scalar.I64;
             case Accumulate(var sum, var left, _, var right, _) ->

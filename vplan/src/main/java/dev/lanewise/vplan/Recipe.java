@@ -18,7 +18,7 @@ import org.jspecify.annotations.Nullable;
  * the start of the kernel.
  */
 public sealed interface Recipe {
-    /** A value in the header of a loop that its latch supplies anew. Only these outlive a loop. */
+    /** A value in the entry of a region that each pass supplies anew. These outlive the region. */
     sealed interface HeaderPhi extends Recipe {
         PlanValue start();
 
@@ -75,6 +75,10 @@ public sealed interface Recipe {
         POOLED,
         /** Each lane's follows from the counter, so any vector loop can start it afresh. */
         STEPPED,
+        /**
+         * There is one, which the lanes update one after the other through {@link InTurn} recipes.
+         */
+        IN_TURN,
         /** Each lane sees the next value of the lane before it. */
         FROM_PREVIOUS_LANE
     }
@@ -130,6 +134,15 @@ public sealed interface Recipe {
      */
     record PackedAddress(PlanValue array, PlanValue cursor, PlanValue first)
             implements Collective {}
+
+    /** An operation of the loop's serial part, which one lane runs whole before the next starts. */
+    record InTurn(Op<PlanValue> op) implements Collective {}
+
+    /**
+     * The address of an element that all lanes of a vector share, at a first lane's {@code i64}
+     * index.
+     */
+    record SharedAddress(PlanValue array, PlanValue index) implements Collective {}
 
     /** An integer to the power of the number of lanes. */
     record LanePower(PlanValue base) implements Recipe {}
@@ -199,6 +212,7 @@ public sealed interface Recipe {
     /** Whether it writes memory. */
     default boolean writes() {
         return this instanceof StoreGroup
+                || (this instanceof InTurn(var serial) && serial.hasSideEffect())
                 || (this instanceof Instruction(var op) && op.hasSideEffect());
     }
 
@@ -206,6 +220,7 @@ public sealed interface Recipe {
     default boolean touchesMemory() {
         return this instanceof LoadGroup
                 || this instanceof StoreGroup
+                || this instanceof InTurn(Op.Effect<PlanValue> _)
                 || this instanceof Instruction(Op.Effect<PlanValue> _);
     }
 

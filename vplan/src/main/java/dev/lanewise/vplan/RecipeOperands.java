@@ -14,6 +14,8 @@ final class RecipeOperands {
     static List<PlanValue> of(Recipe recipe) {
         return switch (recipe) {
             case Instruction(var op) -> op.operands();
+            case InTurn(var op) -> op.operands();
+            case SharedAddress(var array, var index) -> List.of(array, index);
             case LiveIn _, LaneCount _, LaneNumber _, LaneIndex _ -> List.of();
             case UpToLane(_, var value) -> List.of(value);
             case FromLane(var value, _) -> List.of(value);
@@ -54,6 +56,9 @@ final class RecipeOperands {
     static Recipe map(Recipe recipe, UnaryOperator<PlanValue> f) {
         return switch (recipe) {
             case Instruction(var op) -> new Instruction(op.map(f));
+            case InTurn(var op) -> new InTurn(op.map(f));
+            case SharedAddress(var array, var index) ->
+                    new SharedAddress(f.apply(array), f.apply(index));
             case LiveIn _, LaneCount _, LaneNumber _, LaneIndex _ -> recipe;
             case UpToLane(var op, var value) -> new UpToLane(op, f.apply(value));
             case FromLane(var value, var lane) -> new FromLane(f.apply(value), lane);

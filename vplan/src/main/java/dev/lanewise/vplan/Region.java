@@ -39,6 +39,16 @@ public abstract sealed class Region extends PlanBlock permits LoopRegion, Replic
         return valuesOf(basicBlocks());
     }
 
+    /** The values that pass from one run of the region to the next, a loop's counter included. */
+    public final List<PlanValue> phis() {
+        List<PlanValue> phis = new ArrayList<>();
+        PlanValue value = entry.first;
+        for (; value != null && value.recipe() instanceof Recipe.HeaderPhi; value = value.next) {
+            phis.add(value);
+        }
+        return phis;
+    }
+
     static List<PlanBlock> blocksFrom(PlanBlock entry) {
         return entry.successors().isEmpty()
                 ? List.of(entry)

@@ -16,7 +16,8 @@ public final class TypeInference {
         return switch (recipe) {
             case Instruction(var op) -> op.type();
             case HeaderPhi phi -> phi.start().type();
-            case Address _, PackedAddress _ -> Scalar.PTR;
+            case InTurn(var op) -> op.type();
+            case Address _, PackedAddress _, SharedAddress _ -> Scalar.PTR;
             case UpToLane(_, var value) -> value.type();
             case FromLane(var value, _) -> value.type();
             case LaneIndex(var integer) -> integer;

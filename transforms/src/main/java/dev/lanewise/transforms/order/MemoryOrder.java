@@ -122,7 +122,15 @@ public final class MemoryOrder {
                         && a.address().equals(b.address());
         return (a.writes() || b.writes())
                 && !isOneCell
+                && !keepsItsOrder(a, b)
                 && draft.pointees().mayAlias(a.address(), b.address());
+    }
+
+    /** Two accesses of the serial part, or the read and the write of one shared word. */
+    private static boolean keepsItsOrder(MemoryAccess a, MemoryAccess b) {
+        return (a.value().recipe() instanceof InTurn && b.value().recipe() instanceof InTurn)
+                || (a.address().equals(b.address())
+                        && a.address().recipe() instanceof SharedAddress);
     }
 
     private Access<PlanValue> describe(MemoryAccess access) {

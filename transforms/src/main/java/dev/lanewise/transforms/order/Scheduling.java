@@ -36,8 +36,12 @@ final class Scheduling {
     private final Draft draft;
     private final Map<PlanValue, PlanValue> protectors = new HashMap<>();
 
+    private final List<PlanValue> serial;
+
     private Scheduling(Draft draft) {
         this.draft = draft;
+        serial =
+                draft.loop().values().stream().filter(it -> it.recipe() instanceof InTurn).toList();
     }
 
     static Optional<Refusal> run(Draft draft) {
@@ -93,7 +97,9 @@ final class Scheduling {
 
     private Optional<Refusal> reorder() {
         Set<PlanValue> placed = new HashSet<>();
-        for (PlanValue value : Graphs.postorder(draft.loop().values(), this::needs)) {
+        List<PlanValue> roots = new ArrayList<>(draft.loop().values());
+        roots.replaceAll(this::representative);
+        for (PlanValue value : Graphs.postorder(roots, this::needs)) {
             for (PlanValue needed : needs(value)) {
                 if (!placed.contains(needed)) {
                     return Optional.of(cycle());
@@ -107,7 +113,37 @@ final class Scheduling {
         return Optional.empty();
     }
 
+    /**
+     * The serial part moves as one piece: after all that it needs, and before all that needs it.
+     */
     private List<PlanValue> needs(PlanValue value) {
+        int place = value.recipe() instanceof InTurn ? serial.indexOf(value) : -1;
+        if (place > 0) {
+            return List.of(serial.get(place - 1));
+        }
+        List<PlanValue> needs = new ArrayList<>();
+        for (PlanValue member : place == 0 ? serial : List.of(value)) {
+            needs.addAll(ownNeeds(member));
+        }
+        if (place == 0) {
+            needs.removeIf(
+                    needed ->
+                            !representative(needed).equals(needed)
+                                    || needed.recipe() instanceof InTurn);
+        }
+        needs.replaceAll(this::representative);
+        return needs;
+    }
+
+    private PlanValue representative(PlanValue value) {
+        boolean isSerial =
+                value.recipe() instanceof InTurn
+                        || (value.recipe() instanceof Carried it
+                                && it.sharing() == Sharing.IN_TURN);
+        return isSerial && !serial.isEmpty() ? serial.getLast() : value;
+    }
+
+    private List<PlanValue> ownNeeds(PlanValue value) {
         List<PlanValue> needs =
                 new ArrayList<>(
                         switch (value.recipe()) {
@@ -133,7 +169,7 @@ final class Scheduling {
                                         it.recipe() instanceof Carried(var sharing, _, _)
                                                 && sharing == Sharing.FROM_PREVIOUS_LANE)
                         .findFirst()
-                        .orElseThrow();
+                        .orElse(draft.loop().phis().getLast());
         return new Refusal(
                 Kind.CARRIED_VALUE,
                 phi.line(),

@@ -2,6 +2,7 @@ package dev.lanewise.transforms.pass;
 
 import static dev.lanewise.core.ir.BinaryOp.*;
 
+import dev.lanewise.core.Refusal;
 import dev.lanewise.core.dependence.Dependences;
 import dev.lanewise.core.ir.Lanes;
 import dev.lanewise.core.ir.Op.*;
@@ -20,6 +21,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.SortedMap;
 import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
 
 /** A plan on its way through the passes, with what they have found out about its loop. */
 public final class Draft {
@@ -28,6 +30,8 @@ public final class Draft {
     private Plan plan;
     private boolean scalable;
     private long maxTrips;
+    private int wordLanes = Dependences.UNLIMITED;
+    private @Nullable Refusal serialPart;
     private long expectedTrips = Long.MAX_VALUE;
     private LaneBounds laneBounds = new LaneBounds(Dependences.UNLIMITED, Dependences.UNLIMITED);
     private final SortedMap<Integer, Long> counters = new TreeMap<>();
@@ -48,6 +52,8 @@ public final class Draft {
     public Draft forRegisters(boolean scalableRegisters) {
         Draft copy = new Draft(PlanCopier.copy(plan), pointees, target, maxTrips);
         copy.scalable = scalableRegisters;
+        copy.wordLanes = wordLanes;
+        copy.serialPart = serialPart;
         copy.expectedTrips = expectedTrips;
         return copy;
     }
@@ -155,7 +161,32 @@ public final class Draft {
     }
 
     public void setLaneBounds(LaneBounds bounds) {
-        laneBounds = bounds;
+        laneBounds = new LaneBounds(Math.min(bounds.legal(), wordLanes), bounds.withoutStalls());
+    }
+
+    /** Demands that each vector lie within an aligned run of so many iterations. */
+    public void keepVectorsWithin(int iterations) {
+        wordLanes = Math.min(wordLanes, iterations);
+    }
+
+    /** Why part of the loop runs one lane after the other, if part does. */
+    public @Nullable Refusal serialPart() {
+        return serialPart;
+    }
+
+    public void noteSerialPart(Refusal cause) {
+        serialPart = cause;
+    }
+
+    /**
+     * Whether every vector must use all its lanes, and have a fixed number of them. That also holds
+     * for a polynomial, whose weights assume that each lane has run as often as the others.
+     */
+    public boolean needsWholeVectors() {
+        return wordLanes < Dependences.UNLIMITED
+                || serialPart != null
+                || loop().exit().values().stream()
+                        .anyMatch(value -> value.recipe() instanceof Polynomial);
     }
 
     /** By their index in the state, the integers that change by a constant in each iteration. */

@@ -25,7 +25,7 @@ public record MemoryAccess(
         @Nullable PlanValue data,
         @Nullable PlanValue mask) {
     public static @Nullable MemoryAccess of(PlanValue value) {
-        return switch (value.op()) {
+        return switch (value.recipe() instanceof InTurn(var serial) ? serial : value.op()) {
             case Load(var type, var address, var mask) ->
                     new MemoryAccess(value, type.element(), address, null, mask);
             case Store(var address, var data, var mask) ->

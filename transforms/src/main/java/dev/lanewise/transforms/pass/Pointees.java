@@ -32,6 +32,7 @@ public final class Pointees {
                         case Instruction(Offset(var base, _, _, _)) -> base;
                         case Address strided -> strided.base();
                         case PackedAddress packed -> packed.array();
+                        case SharedAddress shared -> shared.array();
                         case Carried carried -> carried.start();
                         case StateIn(_, var first) -> first;
                         default -> address;

@@ -17,6 +17,7 @@ import dev.lanewise.transforms.prepare.IfConversion;
 import dev.lanewise.transforms.prepare.InnerLanes;
 import dev.lanewise.transforms.prepare.InvariantCells;
 import dev.lanewise.transforms.prepare.MemoryForwarding;
+import dev.lanewise.transforms.prepare.SharedWords;
 import dev.lanewise.transforms.prepare.TripCounting;
 import dev.lanewise.transforms.shape.AccumulatorWidths;
 import dev.lanewise.transforms.shape.ByteOrder;
@@ -51,6 +52,7 @@ final class Pipeline {
                     optional("forward", COUNTED, MemoryForwarding::run),
                     optional("bytes", COUNTED, ByteOrder::run),
                     optional("carry", COUNTED, CarriedThroughMemory::run),
+                    optional("words", COUNTED, SharedWords::run),
                     optional("cells", COUNTED, InvariantCells::run),
                     checked("classify", COUNTED, CLASSIFIED, Classification::run),
                     optional("nested-sums", CLASSIFIED, NestedSums::run),

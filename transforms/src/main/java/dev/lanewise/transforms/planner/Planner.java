@@ -286,6 +286,9 @@ public final class Planner {
     }
 
     private Refusal notFaster(Draft prepared) {
+        if (prepared.serialPart() instanceof Refusal cause) {
+            return cause;
+        }
         for (PlanValue value : prepared.loop().values()) {
             if (value.recipe() instanceof InOrder(var sum, _)) {
                 return Classification.orderMatters(sum, value.line());

@@ -85,7 +85,7 @@ public record Rival(Cycles scalar, boolean vectorizes) {
 
     private static boolean isPlain(PlanValue value) {
         return switch (value.recipe()) {
-            case ExitIf _, InOrder _ -> false;
+            case ExitIf _, InOrder _, InTurn _ -> false;
             case Steps(_, var step) -> step.is(1);
             case Carried(var sharing, _, _) -> sharing == Sharing.POOLED;
             case Instruction(Binary(var op, _, _, _)) -> !op.isDivision();

@@ -89,7 +89,7 @@ final class Variant {
 
     /** From a register of the widest values up to a register of the narrowest. */
     List<Lanes> laneCounts() {
-        if (wide.isScalable() && needsWholeVectors()) {
+        if (wide.isScalable() && wide.needsWholeVectors()) {
             return List.of();
         }
         Lanes forced = options.lanes();
@@ -126,16 +126,8 @@ final class Variant {
                         && bits * unroll <= vectorBits() * MOST_REGISTERS_PER_VALUE);
     }
 
-    /**
-     * The weights of a polynomial's lanes hold only if each lane has run as often as the others.
-     */
-    private boolean needsWholeVectors() {
-        return wide.loop().exit().values().stream()
-                .anyMatch(value -> value.recipe() instanceof Polynomial);
-    }
-
     boolean canMaskTail() {
-        if (needsWholeVectors()) {
+        if (wide.needsWholeVectors()) {
             return false;
         }
         for (PlanValue value : wide.loop().values()) {

@@ -47,8 +47,15 @@ public final class Classification {
             }
         }
         CarriedValues<PlanValue> carried = CarriedValues.of(draft.view());
-        if (!carried.unexplained().isEmpty()) {
-            return Optional.of(explain(draft, carried.unexplained().getFirst()));
+        Optional<Refusal> obstacle =
+                carried.unexplained().stream().findFirst().map(phi -> explain(draft, phi));
+        List<MemoryAccess> colliding = Distribution.colliding(draft);
+        if ((obstacle.isPresent() || !colliding.isEmpty())
+                && draft.loop().inner() == null
+                && Distribution.split(draft, carried.unexplained(), colliding)) {
+            draft.noteSerialPart(obstacle.orElseGet(() -> collision(colliding.getLast())));
+        } else if (obstacle.isPresent()) {
+            return obstacle;
         }
         for (CarriedValue<PlanValue> value : carried.values()) {
             if (!isLowerable(value)) {
@@ -120,10 +127,13 @@ public final class Classification {
             return access.element() != Scalar.PTR
                     && (access.strided() instanceof Address it
                             ? it.stride() % access.element().bytes() == 0
-                            : isIndexed(draft, access));
+                            : access.address().recipe() instanceof SharedAddress
+                                    || isIndexed(draft, access));
         }
         boolean isAddress =
-                value.recipe() instanceof Address || value.op() instanceof Offset<PlanValue>;
+                value.recipe() instanceof Address
+                        || value.recipe() instanceof SharedAddress
+                        || value.op() instanceof Offset<PlanValue>;
         return isAddress
                 || (value.type() != Scalar.PTR
                         && value.operands().stream().noneMatch(it -> it.type() == Scalar.PTR));
@@ -140,6 +150,13 @@ public final class Classification {
             address = base;
         }
         return true;
+    }
+
+    private static Refusal collision(MemoryAccess access) {
+        return new Refusal(
+                Kind.DEPENDENCE,
+                access.value().line(),
+                "two iterations may update the same element of " + access.array());
     }
 
     private static Refusal explain(Draft draft, PlanValue phi) {

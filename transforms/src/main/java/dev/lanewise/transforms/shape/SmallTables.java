@@ -43,7 +43,9 @@ public final class SmallTables {
 
     public static void run(Draft draft) {
         List<MemoryAccess> gathers = MemoryAccess.among(draft.loop().values());
-        gathers.removeIf(access -> access.writes() || access.strided() != null);
+        gathers.removeIf(
+                access ->
+                        access.writes() || access.strided() != null || access.value().op() == null);
         if (!gathers.isEmpty() && !draft.isScalable()) {
             SmallTables pass = new SmallTables(draft);
             Map<Recipe, PlanValue> tables = new HashMap<>();

@@ -105,7 +105,7 @@ public final class Replication {
         Type.Vector type = (Type.Vector) dataType(Objects.requireNonNull(last.op()));
         BasicBlock block = Objects.requireNonNull(last.block());
         block.splitAt(last);
-        ReplicateRegion region = block.insertAfter(new ReplicateRegion(type.lanes().minimum()));
+        ReplicateRegion region = block.insertAfter(new ReplicateRegion(type.lanes()));
 
         BasicBlock test = region.firstBasicBlock();
         PlanValue mask = unresized(maskOf(last));

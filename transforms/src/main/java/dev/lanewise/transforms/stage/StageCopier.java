@@ -110,6 +110,8 @@ final class StageCopier extends PlanCopier {
                             Plan.bind(value.type(), stage.lanes()) instanceof Type.Wide type
                                     ? ahead(out).emit(new Slice<>(start, 0, type.lanes()))
                                     : start);
+            case Pack(var scalar, var type) ->
+                    out.add(new Pack(copyOf(scalar), type.withLanes(stage.lanes())));
             case LanePower(var base) -> Powers.power(out, copyOf(base), stage.lanes().minimum());
             case Polynomial(var coefficients, var x) ->
                     Powers.polynomial(out, copyOf(coefficients), copyOf(x));
@@ -119,12 +121,17 @@ final class StageCopier extends PlanCopier {
             case Instruction(ActiveLanes(_, var type)) when !stage.isMasked() ->
                     out.constant(Plan.bind(type, stage.lanes()), -1);
             case Instruction(var op) -> {
-                Op<PlanValue> bound = op.map(this::copyOf, it -> Plan.bind(it, stage.lanes()));
+                Op<PlanValue> bound = op.map(this::copyOf, this::bind);
                 // Lanes that are not active compute on zeros, for which nothing was promised.
                 yield out.emit(stage.isMasked() ? bound.withoutPromises() : bound);
             }
             default -> super.copy(value, out);
         };
+    }
+
+    @Override
+    protected Lanes bind(Lanes unbound) {
+        return Plan.bind(unbound, stage.lanes());
     }
 
     private PlanEditor ahead(PlanEditor inLoop) {

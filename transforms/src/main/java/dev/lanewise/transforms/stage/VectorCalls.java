@@ -88,7 +88,7 @@ public final class VectorCalls {
             Plan plan, PlanValue value, Op.Call<PlanValue> call, Vector type) {
         BasicBlock block = requireNonNull(value.block());
         block.splitAt(value);
-        ReplicateRegion region = block.insertAfter(new ReplicateRegion(type.lanes().minimum()));
+        ReplicateRegion region = block.insertAfter(new ReplicateRegion(type.lanes()));
         PlanEditor out = PlanEditor.atEnd(plan, region.firstBasicBlock()).atLine(value.line());
         List<PlanValue> arguments =
                 call.inputs().stream().map(it -> out.add(new Lane(it))).toList();

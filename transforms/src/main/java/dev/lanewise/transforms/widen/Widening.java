@@ -12,6 +12,7 @@ import dev.lanewise.core.ir.Type;
 import dev.lanewise.core.ir.Type.Scalar;
 import dev.lanewise.transforms.pass.Draft;
 import dev.lanewise.transforms.pass.LaneTypes;
+import dev.lanewise.transforms.pass.MemoryAccess;
 import dev.lanewise.vplan.BasicBlock;
 import dev.lanewise.vplan.LoopRegion;
 import dev.lanewise.vplan.Plan;
@@ -21,6 +22,7 @@ import dev.lanewise.vplan.Recipe;
 import dev.lanewise.vplan.Recipe.*;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
@@ -46,6 +48,8 @@ public final class Widening {
     private PlanEditor body;
     private final WideMemory memory;
     private PlanEditor out;
+    private boolean hasSerialPart;
+    private final Map<PlanValue, PlanValue> serialPhis = new LinkedHashMap<>();
 
     private Widening(LoopRegion source) {
         this.source = source;
@@ -68,6 +72,7 @@ public final class Widening {
             pass.widenInner(inner);
         }
         pass.source.phis().forEach(pass::closeCycle);
+        pass.copies.putAll(pass.serialPhis);
         pass.pendingSteps.forEach((phi, step) -> PlanEditor.setNext(phi, pass.body.add(phi, step)));
         pass.widenAll(pass.source.exit(), PlanEditor.atEnd(pass.plan, pass.loop.exit()));
         draft.replacePlan(pass.plan);
@@ -86,6 +91,28 @@ public final class Widening {
         widenAll(inner.exit(), body);
     }
 
+    private void widenSerialPart() {
+        List<PlanValue> recipes =
+                source.values().stream().filter(it -> it.recipe() instanceof InTurn).toList();
+        recipes.forEach(
+                recipe ->
+                        recipe.operands().stream()
+                                .filter(copies::containsKey)
+                                .forEach(this::copyOf));
+        SerialPart part = new SerialPart(this, plan, body.block());
+        Map<PlanValue, PlanValue> vectors = part.fill(serialPhis, recipes);
+        body = PlanEditor.atEnd(plan, part.exit());
+        out = body;
+        for (PlanValue value : source.values()) {
+            if (vectors.get(value) instanceof PlanValue vector) {
+                copies.put(
+                        value,
+                        value.type() == Scalar.I1 ? body.compare(Relation.SLT, vector, 0) : vector);
+            }
+        }
+        hasSerialPart = true;
+    }
+
     private PlanValue like(Type type, PlanValue value) {
         return type instanceof Type.Mask
                 ? out.maskFor(type, copyOf(value))
@@ -100,7 +127,13 @@ public final class Widening {
     private void widenAll(BasicBlock block, PlanEditor editor) {
         out = editor;
         for (PlanValue value : block.values()) {
-            editor.atLine(value.line());
+            if (value.recipe() instanceof InTurn) {
+                if (!hasSerialPart) {
+                    widenSerialPart();
+                }
+                continue;
+            }
+            out.atLine(value.line());
             PlanValue copy = widen(value);
             if (copy != null) {
                 copies.put(value, copy.describedAs(value.name(), value.line()));
@@ -114,7 +147,19 @@ public final class Widening {
         return switch (value.recipe()) {
             case Counter(var start, _, var last) ->
                     out.add(new Counter(copyOf(start), copyOf(start), copyOf(last)));
+            case Carried(var sharing, var start, _) when sharing == Sharing.IN_TURN ->
+                    serialPhis.computeIfAbsent(
+                            value, _ -> out.carry(Sharing.SINGLE, copyOf(start)));
             case Carried carried -> widenPhi(carried);
+            case SharedAddress(var array, var index) ->
+                    out.offset(
+                            copyOf(array),
+                            copyOf(index),
+                            MemoryAccess.among(value.users()).getFirst().element().bytes());
+            case Instruction(Op.Effect<PlanValue> access)
+                    when MemoryAccess.of(value) instanceof MemoryAccess it
+                            && it.address().recipe() instanceof SharedAddress ->
+                    out.emit(access.map(this::copyOf));
             case Steps(var start, var step) -> induction(copyOf(start), copyOf(step));
             case Instruction(Offset(var base, var index, _, _))
                     when inLoop
@@ -183,6 +228,9 @@ public final class Widening {
     }
 
     private void closeCycle(PlanValue phi) {
+        if (serialPhis.containsKey(phi)) {
+            return;
+        }
         PlanValue wide = Objects.requireNonNull(copies.get(phi));
         PlanValue next = ((HeaderPhi) phi.recipe()).next();
         PlanEditor.setNext(
