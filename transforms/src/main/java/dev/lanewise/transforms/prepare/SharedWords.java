@@ -11,6 +11,7 @@ import dev.lanewise.core.ir.Relation;
 import dev.lanewise.core.ir.Type.Scalar;
 import dev.lanewise.transforms.pass.Draft;
 import dev.lanewise.transforms.pass.MemoryAccess;
+import dev.lanewise.transforms.pass.Pointees;
 import dev.lanewise.vplan.PlanEditor;
 import dev.lanewise.vplan.PlanValue;
 import dev.lanewise.vplan.Recipe.*;
@@ -58,8 +59,10 @@ public final class SharedWords {
     private void rewrite() {
         Update update = update();
         if (update == null
-                || !(store.address().op() instanceof Offset(var array, var wide, _, _))
-                || !(draft.pointees().lengthOf(draft.plan(), array) instanceof PlanValue length)
+                || !(store.address().op() instanceof Offset(var array, var wide, var scale, _))
+                || !(draft.pointees().extentOf(draft.plan(), array)
+                        instanceof Pointees.Extent(var memory, var length))
+                || memory.unitBytes() != scale
                 || !(wide.op() instanceof Cast(var extend, var index, _) && extend == CastOp.SEXT)
                 || !(index.op() instanceof Binary(_, var position, _, _))
                 || !(position.recipe() instanceof Steps(var start, var step) && step.is(1))
