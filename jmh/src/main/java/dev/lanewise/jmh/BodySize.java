@@ -5,10 +5,14 @@ import dev.lanewise.api.LoopCompiler;
 import dev.lanewise.api.Target;
 import dev.lanewise.core.bytecode.BytecodeLoop;
 import dev.lanewise.core.bytecode.ClassFile;
+import dev.lanewise.core.bytecode.ClassPathLinkage;
+import dev.lanewise.core.bytecode.Linkage;
 import dev.lanewise.core.bytecode.LoopReader;
 import dev.lanewise.transforms.Options;
 import java.io.IOException;
 import java.nio.file.Files;
+import java.util.List;
+import java.util.Optional;
 import java.util.concurrent.TimeUnit;
 import org.openjdk.jmh.annotations.Benchmark;
 import org.openjdk.jmh.annotations.BenchmarkMode;
@@ -30,6 +34,9 @@ import org.openjdk.jmh.annotations.Warmup;
 @Warmup(iterations = 5, time = 2)
 @Measurement(iterations = 2, time = 1)
 public class BodySize {
+    private static final Linkage ALONE =
+            new ClassPathLinkage(_ -> Optional.empty(), _ -> List.of());
+
     /** What the body repeats; {@code #} is the statement's number. */
     public enum Statement {
         ARITHMETIC("x = x * 3 + (x >> #);"),
@@ -71,6 +78,6 @@ public class BodySize {
 
     @Benchmark
     public CompiledLoop whole() {
-        return LoopReader.read(loop).then(compiler::compile).orElseThrow();
+        return LoopReader.read(loop, "loop", ALONE).then(compiler::compile).orElseThrow();
     }
 }

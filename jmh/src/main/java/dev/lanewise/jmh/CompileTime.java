@@ -7,14 +7,19 @@ import dev.lanewise.codegen.MachineCode;
 import dev.lanewise.core.Outcome;
 import dev.lanewise.core.bytecode.BytecodeLoop;
 import dev.lanewise.core.bytecode.ClassFile;
+import dev.lanewise.core.bytecode.ClassPathLinkage;
 import dev.lanewise.core.bytecode.JavaLoop;
+import dev.lanewise.core.bytecode.Linkage;
 import dev.lanewise.core.bytecode.LoopReader;
 import dev.lanewise.transforms.Kernel;
 import dev.lanewise.transforms.Options;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Collections;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.Optional;
 import java.util.Random;
 import java.util.concurrent.TimeUnit;
 import org.openjdk.jmh.annotations.Benchmark;
@@ -47,15 +52,24 @@ public class CompileTime {
 
     private final List<Sample> samples = new ArrayList<>();
     private LoopCompiler compiler;
+    private Linkage linkage;
     private int next;
 
     @Setup
     public void findLoops() throws IOException, ClassFile.MalformedException {
         compiler = new LoopCompiler(Target.parse(target), Options.DEFAULT);
+        Map<String, ClassFile> classes = new LinkedHashMap<>();
         for (byte[] bytes : Libraries.classes(Libraries.jars()).values()) {
-            for (ClassFile.Method method : new ClassFile(bytes).readMethods()) {
+            ClassFile file = new ClassFile(bytes);
+            classes.put(file.internalName(), file);
+        }
+        linkage =
+                new ClassPathLinkage(
+                        name -> Optional.ofNullable(classes.get(name)), _ -> List.of());
+        for (ClassFile file : classes.values()) {
+            for (ClassFile.Method method : file.readMethods()) {
                 for (BytecodeLoop loop : method.findLoops()) {
-                    if (LoopReader.read(loop).then(compiler::compile)
+                    if (LoopReader.read(loop, "loop", linkage).then(compiler::compile)
                             instanceof Outcome.Done<CompiledLoop>(var compiled)) {
                         samples.add(new Sample(method, loop, compiled));
                     }
@@ -77,7 +91,7 @@ public class CompileTime {
 
     @Benchmark
     public JavaLoop read() {
-        return LoopReader.read(next().loop).orElseThrow();
+        return LoopReader.read(next().loop, "loop", linkage).orElseThrow();
     }
 
     @Benchmark
@@ -96,6 +110,10 @@ public class CompileTime {
 
     @Benchmark
     public byte[] whole() {
-        return LoopReader.read(next().loop).then(compiler::compile).orElseThrow().code().bytes();
+        return LoopReader.read(next().loop, "loop", linkage)
+                .then(compiler::compile)
+                .orElseThrow()
+                .code()
+                .bytes();
     }
 }
