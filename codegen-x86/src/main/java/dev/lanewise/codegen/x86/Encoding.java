@@ -1,23 +1,15 @@
 package dev.lanewise.codegen.x86;
 
-import static java.util.Objects.requireNonNull;
-
-import com.github.icedland.iced.x86.Code;
 import com.github.icedland.iced.x86.CpuidFeature;
 import com.github.icedland.iced.x86.EncodingKind;
 import com.github.icedland.iced.x86.Instruction;
-import com.github.icedland.iced.x86.Mnemonic;
 import com.github.icedland.iced.x86.info.OpCodeInfo;
-import com.github.icedland.iced.x86.internal.IcedConstants;
 import dev.lanewise.core.target.RegisterClass;
-import java.lang.reflect.Field;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.EnumSet;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
-import java.util.Map;
 import java.util.Set;
 
 /**
@@ -48,8 +40,6 @@ record Encoding(
                     CpuidFeature.SSE2);
 
     private static final List<Feature> FEATURES = List.of(Feature.values());
-    private static final Map<Integer, String> MNEMONICS = mnemonics();
-    private static final Map<String, List<Integer>> CODES = codesByMnemonic();
 
     /** VEX is shorter than EVEX, and legacy code is slow among either; then the short numbers. */
     private static final Comparator<Encoding> PREFERENCE =
@@ -61,7 +51,7 @@ record Encoding(
     static List<Encoding> named(String... mnemonics) {
         List<Encoding> encodings = new ArrayList<>();
         for (String mnemonic : mnemonics) {
-            for (int code : CODES.getOrDefault(mnemonic, List.of())) {
+            for (int code : IcedTables.codesOf(mnemonic)) {
                 addIfUsable(code, encodings);
             }
         }
@@ -91,7 +81,7 @@ record Encoding(
     }
 
     String mnemonic() {
-        return requireNonNull(MNEMONICS.get(info.getMnemonic())).toLowerCase(Locale.ROOT);
+        return IcedTables.mnemonicOf(info.getCode()).toLowerCase(Locale.ROOT);
     }
 
     private int numberBits() {
@@ -105,7 +95,7 @@ record Encoding(
     private static void addIfUsable(int code, List<Encoding> encodings) {
         Instruction sample = new Instruction();
         sample.setCode(code);
-        OpCodeInfo info = sample.getOpCode();
+        OpCodeInfo info = IcedTables.infoOf(code);
         if (!info.getMode64() || info.getEncoding() == EncodingKind.MVEX) {
             return;
         }
@@ -155,27 +145,5 @@ record Encoding(
             }
         }
         return false;
-    }
-
-    /** iced-x86 names its mnemonics only in the constants of one class. */
-    private static Map<Integer, String> mnemonics() {
-        Map<Integer, String> names = new HashMap<>();
-        try {
-            for (Field constant : Mnemonic.class.getFields()) {
-                names.put(constant.getInt(null), constant.getName());
-            }
-        } catch (IllegalAccessException e) {
-            throw new LinkageError("the mnemonics of iced-x86 are not public", e);
-        }
-        return names;
-    }
-
-    private static Map<String, List<Integer>> codesByMnemonic() {
-        Map<String, List<Integer>> codes = new HashMap<>();
-        for (int code = 0; code < IcedConstants.CODE_ENUM_COUNT; code++) {
-            String mnemonic = MNEMONICS.get(Code.mnemonic(code));
-            codes.computeIfAbsent(mnemonic, _ -> new ArrayList<>()).add(code);
-        }
-        return codes;
     }
 }

@@ -4,6 +4,8 @@ import static dev.lanewise.codegen.x86.TimingClass.*;
 
 import com.github.icedland.iced.x86.Code;
 import java.util.List;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The instruction table. A row stands for every {@link Encoding} that iced-x86 has for its
@@ -11,7 +13,7 @@ import java.util.List;
  * needs. A row lists mnemonics only where AVX-512 renamed the instruction, and codes only where one
  * mnemonic covers several instructions.
  */
-@SuppressWarnings("ImmutableEnumChecker") // The lists are immutable.
+@SuppressWarnings("ImmutableEnumChecker") // Only a cache changes.
 enum Opcode {
     // General registers
     MOV(INT_MOVE),
@@ -441,21 +443,24 @@ enum Opcode {
     KUNPCKDQ(MASK_SHIFT);
 
     private final TimingClass timing;
-    private final List<Encoding> encodings;
+    private final Supplier<List<Encoding>> lookUp;
+
+    /** Looked up on first use, as a program meets few opcodes. Threads that race find the same. */
+    private @Nullable List<Encoding> encodings;
 
     Opcode(TimingClass timing) {
         this.timing = timing;
-        encodings = Encoding.named(name(), "V" + name());
+        lookUp = () -> Encoding.named(name(), "V" + name());
     }
 
     Opcode(TimingClass timing, String mnemonic, String withEvex) {
         this.timing = timing;
-        encodings = Encoding.named(mnemonic, "V" + mnemonic, withEvex);
+        lookUp = () -> Encoding.named(mnemonic, "V" + mnemonic, withEvex);
     }
 
     Opcode(TimingClass timing, int... codes) {
         this.timing = timing;
-        encodings = Encoding.of(codes);
+        lookUp = () -> Encoding.of(codes);
     }
 
     TimingClass timing() {
@@ -464,6 +469,11 @@ enum Opcode {
 
     /** The most preferred first. */
     List<Encoding> encodings() {
-        return encodings;
+        List<Encoding> known = encodings;
+        if (known == null) {
+            known = lookUp.get();
+            encodings = known;
+        }
+        return known;
     }
 }
