@@ -16,13 +16,17 @@ public record LoopCompiler(Target target, Options options, Trace trace) {
 
     /** Runs the vectorizer alone. */
     public Outcome<Kernel> vectorize(JavaLoop loop) {
-        return new Vectorizer(target.backend().tti(), options, trace).kernel(loop);
+        return vectorize(loop, target.backend());
+    }
+
+    private Outcome<Kernel> vectorize(JavaLoop loop, Backend backend) {
+        return new Vectorizer(backend.tti(), options, trace).kernel(loop);
     }
 
     /** Runs the vectorizer and then the back end. */
     public Outcome<CompiledLoop> compile(JavaLoop loop) {
-        Backend backend = target.backend();
-        return vectorize(loop)
+        Backend backend = target.backend().forOneCompilation();
+        return vectorize(loop, backend)
                 .then(
                         kernel ->
                                 backend.compile(kernel.function(), options.verify())

@@ -11,8 +11,14 @@ import java.util.List;
 /** Compiles functions for one target. It is immutable and thread-safe. */
 public interface Backend {
     static <R extends Row> Backend of(Target<R> target) {
-        return new Pipeline<>(target);
+        return new Pipeline<>(target, false);
     }
+
+    /**
+     * A back end for one thread, which need not select a function again to compile it if that was
+     * the last that its {@link #tti} estimated.
+     */
+    Backend forOneCompilation();
 
     TargetTransformInfo tti();
 

@@ -24,11 +24,29 @@ import dev.lanewise.core.target.Estimate;
 import dev.lanewise.core.target.RegisterClass;
 import dev.lanewise.core.target.TargetTransformInfo;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** The stages that every target shares, and the answers that they give the vectorizer. */
-record Pipeline<R extends Row>(Target<R> target) implements Backend, TargetTransformInfo {
+final class Pipeline<R extends Row> implements Backend, TargetTransformInfo {
     /** A larger frame could step over the guard page of a thread's stack. */
     private static final int LARGEST_FRAME = 4096;
+
+    private record Selected<R extends Row>(
+            Function source, Function legal, MachineFunction<R> code) {}
+
+    private final Target<R> target;
+    private final boolean remembers;
+    private @Nullable Selected<R> lastEstimated;
+
+    Pipeline(Target<R> target, boolean remembers) {
+        this.target = target;
+        this.remembers = remembers;
+    }
+
+    @Override
+    public Backend forOneCompilation() {
+        return new Pipeline<>(target, true);
+    }
 
     @Override
     public Outcome<MachineCode> compile(Function function, boolean verify) {
@@ -36,15 +54,25 @@ record Pipeline<R extends Row>(Target<R> target) implements Backend, TargetTrans
         if (refusal != null) {
             return refusal.outcome();
         }
-        return Legalizer.run(function, target.legality(), target::supports)
-                .then(legal -> compileLegal(legal, verify));
+        if (lastEstimated != null && lastEstimated.source.equals(function)) {
+            return emit(lastEstimated, verify);
+        }
+        return select(function).then(selected -> emit(selected, verify));
     }
 
-    private Outcome<MachineCode> compileLegal(Function legal, boolean verify) {
+    private Outcome<Selected<R>> select(Function function) {
+        return Legalizer.run(function, target.legality(), target::supports)
+                .map(
+                        legal ->
+                                new Selected<>(
+                                        function, legal, InstructionSelection.run(legal, target)));
+    }
+
+    private Outcome<MachineCode> emit(Selected<R> selection, boolean verify) {
         if (verify) {
-            Verifier.verify(legal);
+            Verifier.verify(selection.legal);
         }
-        MachineFunction<R> selected = InstructionSelection.run(legal, target);
+        MachineFunction<R> selected = selection.code;
         Allocation<R> allocation = RegisterAllocator.run(selected, target.registers());
         if (verify) {
             AllocationChecker.check(selected, allocation, target.registers());
@@ -63,8 +91,11 @@ record Pipeline<R extends Row>(Target<R> target) implements Backend, TargetTrans
     /** The target must {@linkplain #supports support} every operation of the function. */
     @Override
     public Estimate estimate(Function function) {
-        Function legal = Legalizer.run(function, target.legality(), target::supports).orElseThrow();
-        return Pricing.estimate(InstructionSelection.run(legal, target), target);
+        Selected<R> selected = select(function).orElseThrow();
+        if (remembers) {
+            lastEstimated = selected;
+        }
+        return Pricing.estimate(selected.code, target);
     }
 
     @Override

@@ -22,10 +22,14 @@ public final class BasicBlock extends PlanBlock {
     /** A snapshot of the recipes, so that a pass may edit the block as it goes. */
     public List<PlanValue> values() {
         List<PlanValue> values = new ArrayList<>();
+        addValuesTo(values);
+        return values;
+    }
+
+    void addValuesTo(List<PlanValue> values) {
         for (PlanValue value = first; value != null; value = value.next) {
             values.add(value);
         }
-        return values;
     }
 
     /** The branch that ends the block, if one does. */

@@ -1,14 +1,25 @@
 package dev.lanewise.vplan;
 
 import dev.lanewise.core.analysis.Dominators;
+import java.util.ArrayList;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** Dominance between the recipes of a plan, across regions. It outlasts edits to recipes only. */
 public final class PlanDominance {
-    private final Dominators<BasicBlock> blocks;
+    private final Plan plan;
+    private @Nullable Dominators<BasicBlock> blocks;
 
     public PlanDominance(Plan plan) {
-        blocks = new Dominators<>(plan.entry(), PlanDominance::successors);
+        this.plan = plan;
+    }
+
+    /** Most questions are about one block, and need no tree. */
+    private Dominators<BasicBlock> blocks() {
+        if (blocks == null) {
+            blocks = new Dominators<>(plan.entry(), PlanDominance::successors);
+        }
+        return blocks;
     }
 
     /** The basic blocks that can follow one, stepping into and out of regions. */
@@ -17,11 +28,15 @@ public final class PlanDominance {
         while (level.successors().isEmpty() && level.region() != null) {
             level = level.region();
         }
-        return level.successors().stream().map(PlanBlock::firstBasicBlock).toList();
+        List<BasicBlock> found = new ArrayList<>(2);
+        for (PlanBlock next : level.successors()) {
+            found.add(next.firstBasicBlock());
+        }
+        return found;
     }
 
     public BasicBlock immediateDominator(BasicBlock block) {
-        return blocks.immediateDominator(block);
+        return blocks().immediateDominator(block);
     }
 
     /** Whether a value may be used by a recipe. */
@@ -39,7 +54,7 @@ public final class PlanDominance {
         if (home == null) {
             return Plan.isLeaf(value.recipe());
         }
-        return blocks.dominates(home, block) && isVisible(value, home, block);
+        return blocks().dominates(home, block) && isVisible(value, home, block);
     }
 
     /** Only header phis leave a loop, and only packed vectors a replicate region. */

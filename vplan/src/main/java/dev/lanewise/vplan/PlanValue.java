@@ -16,6 +16,8 @@ public final class PlanValue implements Node<PlanValue> {
     private final Type type;
     private final List<PlanValue> users = new ArrayList<>(2);
     private Recipe recipe;
+    private @Nullable Op<PlanValue> op;
+    private List<PlanValue> operands = List.of();
     private int line;
     private String name = "";
 
@@ -49,11 +51,11 @@ public final class PlanValue implements Node<PlanValue> {
 
     @Override
     public @Nullable Op<PlanValue> op() {
-        return recipe.operation();
+        return op;
     }
 
     public List<PlanValue> operands() {
-        return recipe.operands();
+        return operands;
     }
 
     /** The recipes that use this value, once for each use. A constant does not keep track. */
@@ -102,7 +104,9 @@ public final class PlanValue implements Node<PlanValue> {
     /** Makes the chosen users use another value. */
     public void replaceUses(PlanValue replacement, Predicate<PlanValue> chosen) {
         // From the end, where a use is cheapest to unlink.
-        for (PlanValue user : List.copyOf(users).reversed()) {
+        PlanValue[] snapshot = users.toArray(new PlanValue[0]);
+        for (int i = snapshot.length - 1; i >= 0; i--) {
+            PlanValue user = snapshot[i];
             if (chosen.test(user)) {
                 user.setRecipe(user.recipe.map(it -> it.equals(this) ? replacement : it));
             }
@@ -135,10 +139,12 @@ public final class PlanValue implements Node<PlanValue> {
     }
 
     private void attach() {
+        op = recipe.operation();
+        operands = recipe.operands();
         if (!Plan.isLeaf(recipe)) {
             plan.noteEdit();
         }
-        for (PlanValue operand : recipe.operands()) {
+        for (PlanValue operand : operands) {
             if (!operand.isConstant()) {
                 operand.users.add(this);
             }
@@ -147,7 +153,7 @@ public final class PlanValue implements Node<PlanValue> {
 
     private void detach() {
         plan.noteEdit();
-        for (PlanValue operand : recipe.operands()) {
+        for (PlanValue operand : operands) {
             if (!operand.isConstant()) {
                 operand.users.remove(operand.users.lastIndexOf(this));
             }

@@ -68,7 +68,9 @@ public abstract sealed class Region extends PlanBlock permits LoopRegion, Replic
 
     static List<PlanValue> valuesOf(List<BasicBlock> blocks) {
         List<PlanValue> values = new ArrayList<>();
-        blocks.forEach(block -> values.addAll(block.values()));
+        for (BasicBlock block : blocks) {
+            block.addValuesTo(values);
+        }
         return values;
     }
 }

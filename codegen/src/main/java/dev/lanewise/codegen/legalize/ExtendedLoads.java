@@ -24,7 +24,7 @@ final class ExtendedLoads {
         Set<Value> otherwiseUsed = new HashSet<>();
         for (Block block : function.blocks()) {
             for (Value user : block.body()) {
-                for (Value operand : user.op().operands()) {
+                for (Value operand : user.operands()) {
                     if (operand.op() instanceof Op.Load(Vector _, _, var mask) && mask == null) {
                         Lanes lanes = wantedLanes(user, shapes);
                         if (lanes == null

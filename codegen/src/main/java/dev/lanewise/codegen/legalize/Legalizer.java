@@ -30,13 +30,13 @@ public final class Legalizer {
         boolean oversized = false;
         for (Block block : function.blocks()) {
             for (Value value : block.body()) {
-                if (!shapes.hasRegistersFor(value.op()) || !supported.test(value.op())) {
+                if (!shapes.hasRegistersFor(value) || !supported.test(value.op())) {
                     return refuse(value);
                 }
-                oversized |= !shapes.fits(value.op());
+                oversized |= !shapes.fits(value);
             }
             for (Value phi : block.phis()) {
-                if (!shapes.hasRegistersFor(phi.op())) {
+                if (!shapes.hasRegistersFor(phi)) {
                     return refuse(phi);
                 }
                 oversized |= !shapes.fits(phi.type());

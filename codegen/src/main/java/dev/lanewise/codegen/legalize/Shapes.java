@@ -5,12 +5,16 @@ import dev.lanewise.core.ir.Op;
 import dev.lanewise.core.ir.Type;
 import dev.lanewise.core.ir.Type.Wide;
 import dev.lanewise.core.ir.Value;
+import java.util.List;
 import java.util.function.Predicate;
 
 /** How types map onto a target's vector registers. */
 record Shapes(Legality legality) {
-    boolean hasRegistersFor(Op<Value> op) {
-        return everyType(op, type -> !(type instanceof Wide wide) || registerBits(wide) > 0);
+    boolean hasRegistersFor(Value value) {
+        return everyType(
+                value.type(),
+                value.operands(),
+                type -> !(type instanceof Wide wide) || registerBits(wide) > 0);
     }
 
     boolean fits(Type type) {
@@ -19,7 +23,11 @@ record Shapes(Legality legality) {
 
     /** Whether the result and each operand fit a register. */
     boolean fits(Op<Value> op) {
-        return everyType(op, this::fits);
+        return everyType(op.type(), op.operands(), this::fits);
+    }
+
+    boolean fits(Value value) {
+        return everyType(value.type(), value.operands(), this::fits);
     }
 
     /** The type of each register's worth of a value. */
@@ -37,12 +45,12 @@ record Shapes(Legality legality) {
         return legality.registerBits(type.lanes().scalable());
     }
 
-    private static boolean everyType(Op<Value> op, Predicate<Type> holds) {
-        for (Value operand : op.operands()) {
+    private static boolean everyType(Type result, List<Value> operands, Predicate<Type> holds) {
+        for (Value operand : operands) {
             if (!holds.test(operand.type())) {
                 return false;
             }
         }
-        return holds.test(op.type());
+        return holds.test(result);
     }
 }

@@ -1,22 +1,23 @@
 package dev.lanewise.codegen.regalloc;
 
-import it.unimi.dsi.fastutil.ints.IntArrayList;
+import java.util.Arrays;
 
 /** A set of program points, as sorted half-open segments that do not touch. */
 final class LiveRange {
     // Held from the last bound to the first, since liveness is found backwards.
-    private IntArrayList bounds = new IntArrayList(4);
+    private int[] bounds = new int[4];
+    private int size;
 
     int segments() {
-        return bounds.size() / 2;
+        return size / 2;
     }
 
     int start(int segment) {
-        return bounds.getInt(bounds.size() - 1 - 2 * segment);
+        return bounds[size - 1 - 2 * segment];
     }
 
     int end(int segment) {
-        return bounds.getInt(bounds.size() - 2 - 2 * segment);
+        return bounds[size - 2 - 2 * segment];
     }
 
     int length() {
@@ -28,22 +29,23 @@ final class LiveRange {
     }
 
     void clear() {
-        bounds.clear();
+        size = 0;
     }
 
     /** Adds a segment that ends no later than the first one does. */
     void prepend(int start, int end) {
-        if (!bounds.isEmpty() && end >= start(0)) {
-            bounds.set(bounds.size() - 1, Math.min(start, start(0)));
+        if (size > 0 && end >= start(0)) {
+            bounds[size - 1] = Math.min(start, start(0));
         } else {
-            bounds.add(end);
-            bounds.add(start);
+            bounds = size < bounds.length ? bounds : Arrays.copyOf(bounds, 2 * size);
+            bounds[size++] = end;
+            bounds[size++] = start;
         }
     }
 
     /** Shortens the first segment, on finding the definition that opens it. */
     void startAt(int point) {
-        bounds.set(bounds.size() - 1, point);
+        bounds[size - 1] = point;
     }
 
     boolean overlaps(LiveRange other) {
@@ -76,5 +78,6 @@ final class LiveRange {
             }
         }
         bounds = union.bounds;
+        size = union.size;
     }
 }

@@ -30,7 +30,7 @@ final class Schedule extends Rewriter {
     private final boolean[] placed;
     private final int[] height;
     private final int[] waitingUsers;
-    private final Map<Value, List<Value>> users = new HashMap<>();
+    private final Map<Value, List<Value>> users = HashMap.newHashMap(source.valueCount());
     private final Deque<Value> pending = new ArrayDeque<>();
     private Block block;
 
@@ -56,7 +56,7 @@ final class Schedule extends Rewriter {
     }
 
     private void index(Value value) {
-        for (Value operand : value.op().operands()) {
+        for (Value operand : value.operands()) {
             if (isLocal(operand)) {
                 height[value.id()] = Math.max(height[value.id()], height[operand.id()] + 1);
                 waitingUsers[operand.id()]++;
@@ -92,7 +92,7 @@ final class Schedule extends Rewriter {
                 loads.remove();
             }
             if (!loads.isEmpty()) {
-                store.op().operands().reversed().forEach(this::demand);
+                store.operands().reversed().forEach(this::demand);
             }
         }
         loads.forEach(this::demand);
@@ -125,7 +125,7 @@ final class Schedule extends Rewriter {
     private void place(Value value) {
         placed[value.id()] = true;
         define(value, requireNonNull(rewrite(value)));
-        for (Value operand : value.op().operands()) {
+        for (Value operand : value.operands()) {
             if (isLocal(operand) && --waitingUsers[operand.id()] == 1) {
                 offerUsers(operand);
             }
@@ -148,7 +148,7 @@ final class Schedule extends Rewriter {
                 || wouldOverlapPhi(value)) {
             return false;
         }
-        for (Value operand : value.op().operands()) {
+        for (Value operand : value.operands()) {
             if (isLocal(operand) && waitingUsers[operand.id()] == 1) {
                 return true;
             }
@@ -159,7 +159,7 @@ final class Schedule extends Rewriter {
     /** The next value of a phi shares its register only if the phi's other users come first. */
     private boolean wouldOverlapPhi(Value value) {
         if (uses.feedsPhi(value)) {
-            for (Value operand : value.op().operands()) {
+            for (Value operand : value.operands()) {
                 if (operand.op() instanceof Op.Phi<Value>
                         && isLocal(operand)
                         && waitingUsers[operand.id()] > 1) {
@@ -172,7 +172,7 @@ final class Schedule extends Rewriter {
 
     private @Nullable Value tallestMissingOperand(Value value) {
         Value tallest = null;
-        for (Value operand : value.op().operands()) {
+        for (Value operand : value.operands()) {
             if (!isAvailable(operand)
                     && (tallest == null || height[operand.id()] > height[tallest.id()])) {
                 tallest = operand;

@@ -25,7 +25,7 @@ final class Uses {
         feedsPhi = new boolean[counts.length];
         for (Block block : function.blocks()) {
             for (Value user : block.body()) {
-                for (Value operand : user.op().operands()) {
+                for (Value operand : user.operands()) {
                     add(operand, block.equals(operand.block()) ? user.id() : ELSEWHERE);
                 }
             }

@@ -1,10 +1,10 @@
 package dev.lanewise.core.analysis;
 
 import dev.lanewise.core.ir.Block;
-import it.unimi.dsi.fastutil.objects.Object2IntMap;
-import it.unimi.dsi.fastutil.objects.Object2IntOpenHashMap;
 import java.util.Arrays;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.function.Function;
 
 /** The dominator tree of any flow graph, by the iteration of Cooper, Harvey and Kennedy. */
@@ -12,7 +12,7 @@ public final class Dominators<N> {
     private static final int NONE = -1;
 
     private final List<N> order;
-    private final Object2IntMap<N> position = new Object2IntOpenHashMap<>();
+    private final Map<N, Integer> positions;
     private final int[] parent;
 
     // A node's subtree is a range in a preorder of the tree, so dominance is a range test.
@@ -21,8 +21,8 @@ public final class Dominators<N> {
 
     public Dominators(N entry, Function<N, List<N>> successors) {
         order = Graphs.reversePostorder(entry, successors);
-        position.defaultReturnValue(NONE);
-        order.forEach(node -> position.put(node, position.size()));
+        positions = HashMap.newHashMap(order.size());
+        order.forEach(node -> positions.put(node, positions.size()));
         parent = new int[order.size()];
         subtreeStart = new int[order.size()];
         subtreeSize = new int[order.size()];
@@ -40,19 +40,23 @@ public final class Dominators<N> {
     }
 
     public boolean isReachable(N node) {
-        return position.containsKey(node);
+        return positions.containsKey(node);
     }
 
     /** The closest strict dominator of a reachable node; for the entry, the entry. */
     public N immediateDominator(N node) {
-        return order.get(parent[position.getInt(node)]);
+        return order.get(parent[position(node)]);
     }
 
     /** Whether every path to {@code below} passes {@code above}. Both are reachable. */
     public boolean dominates(N above, N below) {
-        int root = position.getInt(above);
-        int offset = subtreeStart[position.getInt(below)] - subtreeStart[root];
+        int root = position(above);
+        int offset = subtreeStart[position(below)] - subtreeStart[root];
         return offset >= 0 && offset < subtreeSize[root];
+    }
+
+    private int position(N node) {
+        return positions.getOrDefault(node, NONE);
     }
 
     private void findParents(Function<N, List<N>> successors) {
@@ -62,7 +66,7 @@ public final class Dominators<N> {
             changed = false;
             for (int from = 0; from < parent.length; from++) {
                 for (N successor : successors.apply(order.get(from))) {
-                    int to = position.getInt(successor);
+                    int to = position(successor);
                     int common = parent[to] == NONE ? from : commonAncestor(parent[to], from);
                     changed |= common != parent[to];
                     parent[to] = common;

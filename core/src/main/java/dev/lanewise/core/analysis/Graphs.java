@@ -2,14 +2,15 @@ package dev.lanewise.core.analysis;
 
 import java.util.ArrayDeque;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.Deque;
 import java.util.HashSet;
-import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
 
 /** Walks over any directed graph. None recurses, so none overflows the stack. */
 public final class Graphs {
@@ -17,32 +18,52 @@ public final class Graphs {
 
     /** The reachable nodes, each before its successors except along back edges. */
     public static <N> List<N> reversePostorder(N entry, Function<N, List<N>> successors) {
-        return postorder(List.of(entry), node -> successors.apply(node).reversed()).reversed();
+        List<N> order = postorder(List.of(entry), successors, true);
+        Collections.reverse(order);
+        return order;
     }
 
     /** The nodes that the roots reach, each after its successors except along back edges. */
     public static <N> List<N> postorder(Iterable<N> roots, Function<N, List<N>> successors) {
-        record Visit<T>(T node, Iterator<T> pending) {}
+        return postorder(roots, successors, false);
+    }
+
+    private static <N> List<N> postorder(
+            Iterable<N> roots, Function<N, List<N>> successors, boolean lastFirst) {
         List<N> order = new ArrayList<>();
         Set<N> seen = new HashSet<>();
-        Deque<Visit<N>> path = new ArrayDeque<>();
         for (N root : roots) {
-            if (seen.add(root)) {
-                path.push(new Visit<>(root, successors.apply(root).iterator()));
-            }
-            while (!path.isEmpty()) {
-                Iterator<N> pending = path.element().pending();
-                if (!pending.hasNext()) {
-                    order.add(path.pop().node());
+            Visit<N> at = seen.add(root) ? new Visit<>(root, successors.apply(root), null) : null;
+            while (at != null) {
+                if (at.taken == at.successors.size()) {
+                    order.add(at.node);
+                    at = at.parent;
                     continue;
                 }
-                N next = pending.next();
+                at.taken++;
+                N next =
+                        at.successors.get(
+                                lastFirst ? at.successors.size() - at.taken : at.taken - 1);
                 if (seen.add(next)) {
-                    path.push(new Visit<>(next, successors.apply(next).iterator()));
+                    at = new Visit<>(next, successors.apply(next), at);
                 }
             }
         }
         return order;
+    }
+
+    /** A node on the path of a depth-first search. */
+    private static final class Visit<N> {
+        final N node;
+        final List<N> successors;
+        final @Nullable Visit<N> parent;
+        int taken;
+
+        Visit(N node, List<N> successors, @Nullable Visit<N> parent) {
+            this.node = node;
+            this.successors = successors;
+            this.parent = parent;
+        }
     }
 
     /**

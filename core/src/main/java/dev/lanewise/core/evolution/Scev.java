@@ -4,6 +4,8 @@ import dev.lanewise.core.analysis.LoopScope;
 import dev.lanewise.core.ir.Node;
 import dev.lanewise.core.ir.Op;
 import dev.lanewise.core.ir.Type.Scalar;
+import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import java.util.Set;
 import java.util.stream.Collectors;
@@ -37,9 +39,11 @@ public final class Scev<V extends Node<V>> implements Node<Scev<V>> {
     private final int id;
     private final Form<V> form;
     private final Scalar type;
+    private final List<Scev<V>> parts;
     private final Set<LoopScope> variesIn;
 
-    Scev(int id, Form<V> form, Scalar type, Set<LoopScope> variesIn) {
+    Scev(int id, Form<V> form, Scalar type, List<Scev<V>> parts, Set<LoopScope> variesIn) {
+        this.parts = parts;
         this.id = id;
         this.form = form;
         this.type = type;
@@ -84,13 +88,17 @@ public final class Scev<V extends Node<V>> implements Node<Scev<V>> {
 
     /** The expressions that this one is made of. */
     public List<Scev<V>> parts() {
-        return partsOf(form);
+        return parts;
     }
 
     static <V extends Node<V>> List<Scev<V>> partsOf(Form<V> form) {
         return switch (form) {
             case Unknown<V> _ -> List.of();
-            case Sum(_, var terms, _) -> terms.stream().map(Term::factor).toList();
+            case Sum(_, var terms, _) -> {
+                List<Scev<V>> factors = new ArrayList<>(terms.size());
+                terms.forEach(term -> factors.add(term.factor()));
+                yield Collections.unmodifiableList(factors);
+            }
             case Recurrence(var start, var step, _) -> List.of(start, step);
             case Operation(var op) -> op.operands();
         };

@@ -17,13 +17,11 @@ import dev.lanewise.core.ir.Relation;
 import dev.lanewise.core.ir.Type.Scalar;
 import dev.lanewise.core.opt.Simplifier;
 import java.util.ArrayList;
-import java.util.Comparator;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.TreeMap;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
@@ -207,12 +205,31 @@ public final class ScevAlgebra<V extends Node<V>> implements Emitter<Scev<V>> {
         }
         Sum<V> left = asSum(a);
         Sum<V> right = asSum(b);
-        Map<Scev<V>, Long> coefficients = new TreeMap<>(Comparator.comparingInt(Scev::id));
-        left.terms().forEach(term -> coefficients.put(term.factor(), term.coefficient()));
-        right.terms().forEach(it -> coefficients.merge(it.factor(), it.coefficient(), Long::sum));
-        List<Term<V>> terms = new ArrayList<>();
-        coefficients.forEach((factor, coefficient) -> terms.add(new Term<>(coefficient, factor)));
-        return sum(a.type(), terms, left.constant() + right.constant(), 1);
+        return sum(
+                a.type(),
+                merge(left.terms(), right.terms()),
+                left.constant() + right.constant(),
+                1);
+    }
+
+    /** Adds two lists of terms that are in order. */
+    private List<Term<V>> merge(List<Term<V>> left, List<Term<V>> right) {
+        List<Term<V>> terms = new ArrayList<>(left.size() + right.size());
+        int next = 0;
+        for (Term<V> term : left) {
+            while (next < right.size() && right.get(next).factor().id() < term.factor().id()) {
+                terms.add(right.get(next++));
+            }
+            boolean shared = next < right.size() && right.get(next).factor().equals(term.factor());
+            terms.add(
+                    shared
+                            ? new Term<>(
+                                    term.coefficient() + right.get(next++).coefficient(),
+                                    term.factor())
+                            : term);
+        }
+        terms.addAll(right.subList(next, right.size()));
+        return terms;
     }
 
     private Scev<V> times(Scev<V> a, long factor) {
@@ -245,7 +262,10 @@ public final class ScevAlgebra<V extends Node<V>> implements Emitter<Scev<V>> {
         for (Term<V> term : terms) {
             long coefficient = type.wrap(term.coefficient() * scale);
             if (coefficient != 0) {
-                kept.add(new Term<>(coefficient, term.factor()));
+                kept.add(
+                        coefficient == term.coefficient()
+                                ? term
+                                : new Term<>(coefficient, term.factor()));
             }
         }
         long offset = type.wrap(constant * scale);
@@ -280,13 +300,14 @@ public final class ScevAlgebra<V extends Node<V>> implements Emitter<Scev<V>> {
     private Scev<V> intern(Form<V> form, Scalar type) {
         Scev<V> known = interned.get(form);
         if (known == null) {
-            known = new Scev<>(interned.size(), form, type, loopsOf(form));
+            List<Scev<V>> parts = Scev.partsOf(form);
+            known = new Scev<>(interned.size(), form, type, parts, loopsOf(form, parts));
             interned.put(form, known);
         }
         return known;
     }
 
-    private Set<LoopScope> loopsOf(Form<V> form) {
+    private Set<LoopScope> loopsOf(Form<V> form, List<Scev<V>> parts) {
         LoopScope own =
                 switch (form) {
                     case Unknown(var value) -> structure.loopOf(value);
@@ -294,7 +315,7 @@ public final class ScevAlgebra<V extends Node<V>> implements Emitter<Scev<V>> {
                     case Sum<V> _, Operation<V> _ -> null;
                 };
         Set<LoopScope> loops = own == null ? Set.of() : Set.of(own);
-        for (Scev<V> part : Scev.partsOf(form)) {
+        for (Scev<V> part : parts) {
             if (loops.isEmpty()) {
                 loops = part.variesIn();
             } else if (!loops.containsAll(part.variesIn())) {

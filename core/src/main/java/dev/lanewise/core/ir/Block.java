@@ -45,7 +45,7 @@ public final class Block {
                 .anyMatch(
                         value ->
                                 value.type() instanceof Type.Wide
-                                        || value.op().operands().stream()
+                                        || value.operands().stream()
                                                 .anyMatch(it -> it.type() instanceof Type.Wide));
     }
 

@@ -7,22 +7,25 @@ import java.util.function.Function;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
-/** Lists and replaces the operands of each operation. */
+/** Lists and replaces the operands of each operation. The commonest cases come first. */
 final class Operands {
     private Operands() {}
 
     static <V extends Node<V>> List<V> of(Op<V> op) {
         return switch (op) {
+            case Binary(_, var a, var b, _) -> List.of(a, b);
+            case Cast(_, var a, _) -> List.of(a);
+            case Compare(_, var a, var b) -> List.of(a, b);
+            case Offset(var base, var index, _, _) -> List.of(base, index);
             case Leaf<V> _, VScale<V> _, StepVector<V> _ -> List.of();
+            case Load(_, var at, var mask) -> mask == null ? List.of(at) : List.of(at, mask);
+            case Store(var at, var data, var mask) ->
+                    mask == null ? List.of(at, data) : List.of(at, data, mask);
             case Unary(_, var a) -> List.of(a);
             case Call(_, _, var inputs) -> inputs;
             case Assume(var condition) -> List.of(condition);
-            case Binary(_, var a, var b, _) -> List.of(a, b);
             case Fma(var a, var b, var c) -> List.of(a, b, c);
-            case Compare(_, var a, var b) -> List.of(a, b);
             case Select(var c, var a, var b) -> List.of(c, a, b);
-            case Cast(_, var a, _) -> List.of(a);
-            case Offset(var base, var index, _, _) -> List.of(base, index);
             case Splat(var a, _) -> List.of(a);
             case ActiveLanes(var count, _) -> List.of(count);
             case ExtractLane(var a, _) -> List.of(a);
@@ -43,9 +46,6 @@ final class Operands {
             case Lookup(var table, var indexes) -> List.of(table, indexes);
             case CompressStore(var at, var data, var mask) -> List.of(at, data, mask);
             case ExpandLoad(_, var at, var mask) -> List.of(at, mask);
-            case Load(_, var at, var mask) -> mask == null ? List.of(at) : List.of(at, mask);
-            case Store(var at, var data, var mask) ->
-                    mask == null ? List.of(at, data) : List.of(at, data, mask);
             case Gather(_, var base, var at, var mask) ->
                     mask == null ? List.of(base, at) : List.of(base, at, mask);
             case Scatter(var base, var at, var data, var mask) ->
@@ -56,23 +56,27 @@ final class Operands {
     static <V extends Node<V>, W extends Node<W>> Op<W> map(
             Op<V> op, Function<V, W> f, UnaryOperator<Lanes> lanes) {
         return switch (op) {
+            case Binary(var kind, var a, var b, var flags) ->
+                    new Binary<>(kind, f.apply(a), f.apply(b), flags);
             case Constant(var type, var bits) -> new Constant<>(resize(type, lanes), bits);
+            case Cast(var kind, var a, var to) -> new Cast<>(kind, f.apply(a), resize(to, lanes));
+            case Compare(var relation, var a, var b) ->
+                    new Compare<>(relation, f.apply(a), f.apply(b));
+            case Offset(var base, var index, var scale, var flags) ->
+                    new Offset<>(f.apply(base), f.apply(index), scale, flags);
             case Parameter(var type, var index) -> new Parameter<>(resize(type, lanes), index);
+            case Load(var type, var at, var mask) ->
+                    new Load<>(resize(type, lanes), f.apply(at), optional(mask, f));
+            case Store(var at, var data, var mask) ->
+                    new Store<>(f.apply(at), f.apply(data), optional(mask, f));
             case Phi(var type, var index) -> new Phi<>(resize(type, lanes), index);
             case AddressOf(var place) -> new AddressOf<>(place);
             case Call(var type, var callee, var inputs) ->
                     new Call<>(resize(type, lanes), callee, inputs.stream().map(f).toList());
             case Assume(var condition) -> new Assume<>(f.apply(condition));
             case Unary(var kind, var a) -> new Unary<>(kind, f.apply(a));
-            case Binary(var kind, var a, var b, var flags) ->
-                    new Binary<>(kind, f.apply(a), f.apply(b), flags);
             case Fma(var a, var b, var c) -> new Fma<>(f.apply(a), f.apply(b), f.apply(c));
-            case Compare(var relation, var a, var b) ->
-                    new Compare<>(relation, f.apply(a), f.apply(b));
             case Select(var c, var a, var b) -> new Select<>(f.apply(c), f.apply(a), f.apply(b));
-            case Cast(var kind, var a, var to) -> new Cast<>(kind, f.apply(a), resize(to, lanes));
-            case Offset(var base, var index, var scale, var flags) ->
-                    new Offset<>(f.apply(base), f.apply(index), scale, flags);
             case VScale() -> new VScale<>();
             case Splat(var a, var type) ->
                     new Splat<>(f.apply(a), type.withLanes(lanes.apply(type.lanes())));
@@ -105,10 +109,6 @@ final class Operands {
             case ExpandLoad(var type, var at, var mask) ->
                     new ExpandLoad<>(
                             type.withLanes(lanes.apply(type.lanes())), f.apply(at), f.apply(mask));
-            case Load(var type, var at, var mask) ->
-                    new Load<>(resize(type, lanes), f.apply(at), optional(mask, f));
-            case Store(var at, var data, var mask) ->
-                    new Store<>(f.apply(at), f.apply(data), optional(mask, f));
             case Gather(var type, var base, var at, var mask) ->
                     new Gather<>(
                             type.withLanes(lanes.apply(type.lanes())),

@@ -83,12 +83,17 @@ public class Rewriter {
         if (original.block() != null) {
             throw new IllegalStateException(original + " is used but was not copied");
         }
-        return out.emit(original.op().map(this::copyOf));
+        if (original.op() instanceof Op.Parameter(_, int index)) {
+            return out.function().parameters().get(index);
+        }
+        copy = out.emit(original.op().map(this::copyOf));
+        define(original, copy);
+        return copy;
     }
 
     protected final Edge copyOf(Edge edge) {
         List<Value> phis = edge.target().phis();
-        List<Value> arguments = new ArrayList<>();
+        List<Value> arguments = new ArrayList<>(phis.size());
         for (int i = 0; i < phis.size(); i++) {
             if (keepsPhi(phis.get(i))) {
                 arguments.add(copyOf(edge.arguments().get(i)));

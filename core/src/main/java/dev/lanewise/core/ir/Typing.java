@@ -11,7 +11,9 @@ final class Typing {
     static <V extends Node<V>> Type infer(Op<V> op) {
         return switch (op) {
             case Binary(_, var left, _, _) -> left.type();
+            case Constant(var type, _) -> type;
             case Cast(_, _, var type) -> type;
+            case Parameter(var type, _) -> type;
             case Compare(_, var left, _) -> left.type().condition();
             case Select(_, var ifTrue, _) -> ifTrue.type();
             case Unary(_, var operand) -> operand.type();
@@ -22,8 +24,6 @@ final class Typing {
             case Gather(var type, _, _, _) -> type;
             case ExpandLoad(var type, _, _) -> type;
             case Store<V> _, Scatter<V> _, Assume<V> _, CompressStore<V> _ -> Scalar.VOID;
-            case Constant(var type, _) -> type;
-            case Parameter(var type, _) -> type;
             case Phi(var type, _) -> type;
             case Splat(_, var type) -> type;
             case StepVector(var type) -> type;

@@ -1,5 +1,6 @@
 package dev.lanewise.core.ir;
 
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** The result of one operation in a {@link Function}. Values compare by identity. */
@@ -10,6 +11,7 @@ public final class Value implements Node<Value> {
     private final @Nullable Block block;
     private final int line;
     private String name = "";
+    private @Nullable List<Value> operands;
 
     Value(int id, Op<Value> op, @Nullable Block block, int line) {
         this.id = id;
@@ -32,6 +34,16 @@ public final class Value implements Node<Value> {
     @Override
     public Type type() {
         return type;
+    }
+
+    /** Those of {@link #op}, listed once. */
+    public List<Value> operands() {
+        List<Value> known = operands;
+        if (known == null) {
+            known = op.operands();
+            operands = known;
+        }
+        return known;
     }
 
     /** The defining block; null for constants and parameters, which are available everywhere. */

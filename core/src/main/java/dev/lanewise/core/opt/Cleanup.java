@@ -30,7 +30,8 @@ public final class Cleanup {
         private final LoopForest loops;
         private final Map<Value, Value> redundantPhis = new HashMap<>();
         private final Map<Block, Block> originals = new HashMap<>();
-        private final Map<Op<Value>, List<Value>> available = new HashMap<>();
+        private final Map<Op<Value>, List<Value>> available =
+                HashMap.newHashMap(source.valueCount());
         private final Folder<Value> folder = new Folder<>(this::place);
         private Block current;
 
@@ -115,7 +116,8 @@ public final class Cleanup {
                 return out.emit(op);
             }
             List<Value> twins = available.computeIfAbsent(op, _ -> new ArrayList<>(1));
-            for (Value twin : twins.reversed()) {
+            for (int i = twins.size() - 1; i >= 0; i--) {
+                Value twin = twins.get(i);
                 Block home = originals.get(twin.block());
                 if (home != null && loops.dominators().dominates(home, current)) {
                     return twin;

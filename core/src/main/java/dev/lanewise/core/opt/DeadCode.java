@@ -25,7 +25,7 @@ public final class DeadCode extends Rewriter {
             if (block != null && value.op() instanceof Op.Phi<Value>) {
                 block.predecessors().forEach(from -> mark(from.argumentFor(value)));
             }
-            value.op().operands().forEach(this::mark);
+            value.operands().forEach(this::mark);
         }
     }
 

@@ -50,8 +50,9 @@ public final class Simplification {
 
     private static void share(Plan plan) {
         PlanDominance dominance = new PlanDominance(plan);
-        Map<Recipe, PlanValue> available = new HashMap<>();
-        for (PlanValue value : plan.values()) {
+        List<PlanValue> values = plan.values();
+        Map<Recipe, PlanValue> available = HashMap.newHashMap(values.size());
+        for (PlanValue value : values) {
             if (isPure(value.recipe())) {
                 PlanValue twin = available.put(value.recipe(), value);
                 if (twin != null && dominance.reaches(twin, value)) {
@@ -83,7 +84,11 @@ public final class Simplification {
         List<PlanValue> values = plan.values();
         boolean[] live = new boolean[plan.valueCount()];
         Deque<PlanValue> pending = new ArrayDeque<>();
-        values.stream().filter(value -> value.recipe().hasSideEffect()).forEach(pending::push);
+        for (PlanValue value : values) {
+            if (value.recipe().hasSideEffect()) {
+                pending.push(value);
+            }
+        }
         while (!pending.isEmpty()) {
             PlanValue value = pending.pop();
             if (!live[value.id()]) {
@@ -91,7 +96,8 @@ public final class Simplification {
                 value.operands().forEach(pending::push);
             }
         }
-        for (PlanValue value : values.reversed()) {
+        for (int i = values.size() - 1; i >= 0; i--) {
+            PlanValue value = values.get(i);
             if (!live[value.id()]) {
                 value.remove();
             }
