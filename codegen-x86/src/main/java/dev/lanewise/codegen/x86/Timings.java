@@ -50,8 +50,8 @@ record Timings(CpuModel cpu) {
         if (MOVES.contains(own) || (stores && own == TimingClass.MASKED_MOVE)) {
             return access;
         }
-        // A load is fused with the operation that reads it, and takes no slot of its own.
-        return line(own, bits).plus(stores ? access : new Timing(0, 0, 0, access.demands()));
+        double slots = stores ? access.microOps() : line(TimingClass.FOLDED_LOAD, bits).microOps();
+        return line(own, bits).plus(new Timing(0, 0, slots, access.demands()));
     }
 
     private static TimingClass classOf(Instruction<Variant> instruction) {
@@ -64,7 +64,7 @@ record Timings(CpuModel cpu) {
                 listed == TimingClass.FLOAT_COMPARE
                         && instruction.operand(0) instanceof Def(var result, _, _)
                         && result.registerClass() == RegisterClass.PREDICATE;
-        return intoMask ? TimingClass.MASK_COMPARE : listed;
+        return intoMask ? TimingClass.FLOAT_MASK_COMPARE : listed;
     }
 
     private Timing line(TimingClass timingClass, int bits) {

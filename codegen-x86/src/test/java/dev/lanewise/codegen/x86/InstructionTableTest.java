@@ -105,7 +105,9 @@ class InstructionTableTest {
             for (TimingClass timingClass : TimingClass.values()) {
                 Timing timing = cpu.timing(timingClass.spelling());
                 assertTrue(
-                        timing.microOps() + timing.demands().size() > 0, name + " " + timingClass);
+                        timingClass == TimingClass.FOLDED_LOAD
+                                || timing.microOps() + timing.demands().size() > 0,
+                        name + " " + timingClass);
             }
         }
     }
