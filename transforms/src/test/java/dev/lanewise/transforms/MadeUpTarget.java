@@ -72,7 +72,7 @@ record MadeUpTarget(
         LoopForest forest = new LoopForest(function);
         List<Estimate.LoopCost> loops = new ArrayList<>();
         for (Loop loop : forest.loops()) {
-            loops.add(new Estimate.LoopCost(price(List.copyOf(loop.blocks())), new Cycles(1)));
+            loops.add(new Estimate.LoopCost(price(List.copyOf(loop.blocks())), new Cycles(1), 0));
         }
         List<Block> rest =
                 function.blocks().stream().filter(it -> forest.loopOf(it) == null).toList();

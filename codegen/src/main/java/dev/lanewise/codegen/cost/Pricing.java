@@ -74,7 +74,11 @@ public final class Pricing<R extends Row> {
         Cycles straightLine = rest.throughput().max(new Cycles(run(rest)));
         List<Estimate.LoopCost> costs = new ArrayList<>();
         for (Region loop : loops.values()) {
-            costs.add(new Estimate.LoopCost(loop.throughput(), carriedLatency(loop)));
+            costs.add(
+                    new Estimate.LoopCost(
+                            loop.throughput(),
+                            carriedLatency(loop),
+                            LoopRegisters.excess(loop.blocks, target.registers())));
         }
         return new Estimate(straightLine, costs);
     }

@@ -15,6 +15,7 @@ import dev.lanewise.core.ir.Type.Vector;
 import dev.lanewise.core.ir.Value;
 import dev.lanewise.core.target.Cycles;
 import dev.lanewise.core.target.Estimate;
+import dev.lanewise.core.target.RegisterClass;
 import java.util.List;
 import java.util.Map;
 import java.util.function.BinaryOperator;
@@ -34,7 +35,9 @@ class PricingTest {
     @Test
     void eightAccumulatorsAreBoundByTheLoadPort() {
         Vector eight = ONE.withLanes(Lanes.fixed(32));
-        assertEquals(cost(8, 4), sum(eight, (x, term) -> b.binary(BinaryOp.FADD, x, term)));
+        Estimate.LoopCost cost = sum(eight, (x, term) -> b.binary(BinaryOp.FADD, x, term));
+        assertEquals(new Cycles(8), cost.throughput());
+        assertEquals(new Cycles(4), cost.carriedLatency());
     }
 
     @Test
@@ -45,6 +48,19 @@ class PricingTest {
                         ONE,
                         (x, term) ->
                                 b.binary(BinaryOp.FADD, x, b.binary(BinaryOp.FDIV, term, term))));
+    }
+
+    @Test
+    void accumulatorsSpillOnceTheyAndTheirOneTemporaryOutnumberTheRegisters() {
+        int registers = Backend.of(new Toy()).tti().registerCount(RegisterClass.VECTOR);
+        List<Value> sums =
+                f.loop(
+                        f.loads(ONE, registers + 2),
+                        (at, x) ->
+                                x.stream()
+                                        .map(it -> b.binary(BinaryOp.FADD, it, b.load(ONE, at)))
+                                        .toList());
+        assertEquals(3, estimate(sums).loops().getFirst().spills());
     }
 
     @Test
@@ -101,6 +117,6 @@ class PricingTest {
     }
 
     private static Estimate.LoopCost cost(double throughput, double latency) {
-        return new Estimate.LoopCost(new Cycles(throughput), new Cycles(latency));
+        return new Estimate.LoopCost(new Cycles(throughput), new Cycles(latency), 0);
     }
 }

@@ -14,8 +14,10 @@ public record Estimate(Cycles straightLine, List<LoopCost> loops) {
      *
      * @param throughput the bound set by the busiest execution resource or the front end
      * @param carriedLatency the longest chain from one iteration's phi to the next one's
+     * @param spills how many more vector and predicate registers it needs than there are; the times
+     *     leave out what that costs
      */
-    public record LoopCost(Cycles throughput, Cycles carriedLatency) {
+    public record LoopCost(Cycles throughput, Cycles carriedLatency, int spills) {
         public Cycles perIteration() {
             return throughput.max(carriedLatency);
         }

@@ -45,11 +45,14 @@ public final class Planner {
 
     private static final long SHORT_ROW = 64;
 
-    private static final List<Integer> UNROLL_FACTORS = List.of(1, 2, 4);
+    private static final List<Integer> UNROLL_FACTORS = List.of(1, 2, 4, 8);
     private static final int MOST_OPERATIONS = 2000;
 
-    /** Making a mask of active lanes. */
-    private static final Cycles MASKING = new Cycles(2);
+    /** Counting the lanes that are left, and making a mask of them. */
+    private static final Cycles MASKING = new Cycles(4);
+
+    /** What a vector gains by not straddling two cache lines. */
+    private static final Cycles SAVED_BY_ALIGNING = new Cycles(0.15);
 
     /** Below this many lanes, a loop that feeds itself through memory is best left scalar. */
     private static final int FEWEST_SAFE_LANES = 8;
@@ -219,10 +222,8 @@ public final class Planner {
             for (int unroll : factors) {
                 Lanes main = lanes.times(unroll);
                 boolean isSensible =
-                        options.unroll() != null
-                                || (variant.isWorthUnrolling(lanes, unroll)
-                                        && (unroll == 1 || variant.excessRegisters(main) == 0));
-                if (!isSensible || !variant.isLegal(main)) {
+                        options.unroll() != null || variant.isWorthUnrolling(lanes, unroll);
+                if (!variant.isLegal(main) || !isSensible) {
                     continue;
                 }
                 for (TailStyle tail : tails) {
@@ -258,30 +259,38 @@ public final class Planner {
         Cycles total = Cycles.ZERO;
         Lanes main = choice.lanes().times(choice.unroll());
         for (Stage stage : variant.stages(choice)) {
+
             if (stage.role() == Stage.Role.HEAD) {
-                continue; // It is there because it saves more than it costs.
+                total =
+                        total.plus(CallCosts.STAGE)
+                                .plus(SAVED_BY_ALIGNING.times(-trips / stage.lanes().minimum()));
+                continue;
             }
-            Outcome<Cycles> cost = variant.cost(stage.lanes());
+            Outcome<StageCost> cost = variant.cost(stage.lanes());
             if (cost instanceof Outcome.Refused(var refusal)) {
                 return refusal.outcome();
             }
             int lanes = stage.lanes().count(target.expectedVScale());
+
             double rest = stage.isMasked() ? 0 : left < lanes ? left : (lanes - 1) / 2.0;
             double iterations = (left - rest) / lanes + (stage.isMasked() ? 0.5 : 0);
-            Cycles each = cost.orElseThrow();
-            if (stage.lanes().equals(main)) {
-                each = each.plus(variant.spills(main));
-            }
+            Cycles each = cost.orElseThrow().expected();
+
             if (stage.isMasked() && !target.hasExplicitVectorLength()) {
                 each = each.plus(MASKING);
             }
-            total = total.plus(each.times(iterations)).plus(CallCosts.STAGE);
+            // A stage of the chosen lane count reuses the main loop's setup.
+            boolean startsAfresh =
+                    stage.lanes().equals(main) || !stage.lanes().equals(choice.lanes());
+            total =
+                    total.plus(each.times(iterations))
+                            .plus(startsAfresh ? cost.orElseThrow().once() : CallCosts.STAGE);
             left = rest;
         }
         total =
                 total.plus(rival.scalar().times(left))
                         .plus(left > 0 ? CallCosts.SCALAR_REMAINDER : Cycles.ZERO);
-        Cycles mainLoop = variant.cost(main).orElseThrow().plus(variant.spills(main));
+        Cycles mainLoop = variant.cost(main).orElseThrow().ideal();
         return Outcome.of(new Candidate(variant, choice, mainLoop, total.times(1 / trips)));
     }
 

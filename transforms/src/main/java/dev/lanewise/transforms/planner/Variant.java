@@ -35,22 +35,24 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.function.Predicate;
+import java.util.stream.Stream;
 
 /** One wide plan for a loop, and what it costs at each lane count. */
 final class Variant {
     private static final int MOST_REGISTERS_PER_VALUE = 8;
 
+    /** Beyond this, unrolling serves only to hide the latency of what the loop carries. */
+    private static final int USUAL_UNROLLING = 4;
+
     /** What a load waits for stores that it straddles to reach the cache. */
     private static final Cycles FORWARDING_STALL = new Cycles(14);
-
-    /** A store and a load, for each register too many. */
-    private static final Cycles SPILL = new Cycles(0.75);
 
     private final String name;
     private final Draft wide;
     private final Options options;
     private final TargetTransformInfo target;
-    private final Map<Lanes, Outcome<Cycles>> costs = new HashMap<>();
+    private final Map<Lanes, Outcome<StageCost>> costs = new HashMap<>();
     private final Map<Lanes, RegisterUsage> usages = new HashMap<>();
     private int narrowestBits = Long.SIZE;
     private int widestBits = Byte.SIZE;
@@ -118,12 +120,25 @@ final class Variant {
         return lanes.count(Lanes.LARGEST_VSCALE) <= wide.laneBounds().legal();
     }
 
-    /** Unrolling pays only with whole registers, and only so far. */
+    /**
+     * Unrolling pays only with whole registers, and only while they suffice. The plan's count of
+     * them is on the high side, so it only spares the pricing of hopeless factors.
+     */
     boolean isWorthUnrolling(Lanes lanes, int unroll) {
+        if (unroll == 1) {
+            return true;
+        }
         int bits = lanes.minimum() * widestBits;
-        return unroll == 1
-                || (bits >= vectorBits()
-                        && bits * unroll <= vectorBits() * MOST_REGISTERS_PER_VALUE);
+        Lanes half = lanes.times(unroll / 2);
+        return bits >= vectorBits()
+                && bits * unroll <= vectorBits() * MOST_REGISTERS_PER_VALUE
+                && fitsRegisters(half)
+                && (unroll <= USUAL_UNROLLING || costs(half, StageCost::waitsForItself))
+                && costs(lanes.times(unroll), it -> it.loop().spills() == 0);
+    }
+
+    private boolean costs(Lanes lanes, Predicate<StageCost> test) {
+        return cost(lanes) instanceof Outcome.Done(var cost) && test.test(cost);
     }
 
     boolean canMaskTail() {
@@ -200,18 +215,13 @@ final class Variant {
         return Objects.requireNonNull(usages.get(lanes));
     }
 
-    /** How many registers too many a loop of this many lanes needs. */
-    int excessRegisters(Lanes lanes) {
-        RegisterUsage usage = usage(lanes);
-        int excess = 0;
-        for (RegisterClass registers : List.of(RegisterClass.VECTOR, RegisterClass.PREDICATE)) {
-            excess += Math.max(0, usage.total(registers) - target.registerCount(registers));
-        }
-        return excess;
+    private boolean fitsRegisters(Lanes lanes) {
+        return Stream.of(RegisterClass.VECTOR, RegisterClass.PREDICATE)
+                .allMatch(it -> usage(lanes).total(it) <= target.registerCount(it));
     }
 
     /** One iteration of a loop of whole vectors, from the instructions that it would have. */
-    Outcome<Cycles> cost(Lanes lanes) {
+    Outcome<StageCost> cost(Lanes lanes) {
         return costs.computeIfAbsent(
                 lanes,
                 _ -> {
@@ -222,17 +232,16 @@ final class Variant {
                 });
     }
 
-    private Cycles price(Plan plan, Lanes lanes) {
-        List<Estimate.LoopCost> loops = target.estimate(PlanLowering.standalone(plan)).loops();
-        Cycles cycles = loops.isEmpty() ? Cycles.ZERO : loops.getFirst().perIteration();
-        if (lanes.count(target.expectedVScale()) > wide.laneBounds().withoutStalls()) {
-            cycles = cycles.plus(FORWARDING_STALL);
-        }
-        return cycles;
-    }
-
-    Cycles spills(Lanes lanes) {
-        return SPILL.times(excessRegisters(lanes));
+    private StageCost price(Plan plan, Lanes lanes) {
+        Estimate estimate = target.estimate(PlanLowering.standalone(plan));
+        List<Estimate.LoopCost> loops = estimate.loops();
+        boolean stalls = lanes.count(target.expectedVScale()) > wide.laneBounds().withoutStalls();
+        return new StageCost(
+                loops.isEmpty()
+                        ? new Estimate.LoopCost(Cycles.ZERO, Cycles.ZERO, 0)
+                        : loops.getFirst(),
+                estimate.straightLine(),
+                stalls ? FORWARDING_STALL : Cycles.ZERO);
     }
 
     Outcome<Plan> finish(Staging.Layout layout, Trace trace) {

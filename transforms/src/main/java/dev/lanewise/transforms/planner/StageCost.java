@@ -1,0 +1,47 @@
+package dev.lanewise.transforms.planner;
+
+import dev.lanewise.core.target.Cycles;
+import dev.lanewise.core.target.Estimate;
+
+/**
+ * What a loop of whole vectors costs at one lane count.
+ *
+ * @param around the code that sets up its vectors, and that collapses them afterwards
+ * @param stall what each iteration waits for the stores of the one before
+ */
+record StageCost(Estimate.LoopCost loop, Cycles around, Cycles stall) {
+    /**
+     * No scheduler hides the lesser of a loop's two bounds entirely. Even a loop that carries only
+     * its counter pays for the branch, so that unrolling gains where the ports show no gain.
+     */
+    private static final double EXPOSED_OF_LESSER_BOUND = 0.25;
+
+    /** A carried latency of this share of the ports' time leaves the scheduler too little slack. */
+    private static final double TIGHT_LATENCY = 0.75;
+
+    /** The code around a loop is a chain of latencies, and other work runs beside it. */
+    private static final double EXPOSED_OF_SETUP = 0.5;
+
+    /** A store and a load, for each register too many. */
+    private static final Cycles SPILL = new Cycles(0.75);
+
+    /** One iteration under a perfect scheduler. */
+    Cycles ideal() {
+        return loop.perIteration().plus(stall).plus(SPILL.times(loop.spills()));
+    }
+
+    /** One iteration, as the planner weighs it. */
+    Cycles expected() {
+        double lesser = Math.min(loop.throughput().count(), loop.carriedLatency().count());
+        return ideal().plus(new Cycles(lesser * EXPOSED_OF_LESSER_BOUND));
+    }
+
+    /** Entering and leaving the loop. */
+    Cycles once() {
+        return around.times(EXPOSED_OF_SETUP);
+    }
+
+    boolean waitsForItself() {
+        return loop.carriedLatency().compareTo(loop.throughput().times(TIGHT_LATENCY)) >= 0;
+    }
+}
