@@ -1,6 +1,14 @@
 package workload;
 
 import java.util.Random;
+import kernels.Branches;
+import kernels.Maps;
+import kernels.Nests;
+import kernels.Recurrences;
+import kernels.Reductions;
+import kernels.Searches;
+import kernels.Strides;
+import kernels.Widths;
 import org.openjdk.jmh.annotations.Benchmark;
 import org.openjdk.jmh.annotations.Param;
 import org.openjdk.jmh.annotations.Setup;
@@ -59,146 +67,86 @@ public class Kernels extends Workload {
 
     @Benchmark
     public void mapLerp() {
-        for (int i = 0; i < length; i++) {
-            outFloats[i] = floats[i] + (otherFloats[i] - floats[i]) * 0.3f;
-        }
+        Maps.lerp(floats, otherFloats, outFloats, length);
     }
 
     @Benchmark
     public void mapLastDigit() {
-        for (int i = 0; i < length; i++) {
-            outInts[i] = ints[i] % 10;
-        }
+        Maps.lastDigit(ints, outInts, length);
     }
 
     @Benchmark
     public void mapMirror() {
-        for (int from = length - 1, to = 0; from >= 0; from--) {
-            outShorts[to++] = shorts[from];
-        }
+        Maps.mirror(shorts, outShorts, length);
     }
 
     @Benchmark
     public void branchSoftThreshold() {
-        for (int i = 0; i < length; i++) {
-            float x = floats[i];
-            outFloats[i] = x > 0.25f ? x - 0.25f : x < -0.25f ? x + 0.25f : 0;
-        }
+        Branches.softThreshold(floats, outFloats, length);
     }
 
     @Benchmark
     public void branchColourKey() {
-        for (int i = 0; i < length; i++) {
-            if (ints[i] >>> 24 >= 0x80) {
-                outInts[i] = ints[i];
-            }
-        }
+        Branches.colourKey(ints, outInts, length);
     }
 
     @Benchmark
     public void widthBrighten() {
-        for (int i = 0; i < length; i++) {
-            outBytes[i] = (byte) Math.min((bytes[i] & 0xFF) + 40, 255);
-        }
+        Widths.brighten(bytes, outBytes, length);
     }
 
     @Benchmark
     public void widthVolume() {
-        for (int i = 0; i < length; i++) {
-            outShorts[i] = (short) (shorts[i] * 0.8f);
-        }
+        Widths.volume(shorts, outShorts, length);
     }
 
     @Benchmark
     public void reduceTotal() {
-        long total = 0;
-        for (int i = 0; i < length; i++) {
-            total += ints[i];
-        }
-        result = total;
+        result = Reductions.total(ints, length);
     }
 
     @Benchmark
     public void reduceSquaredError() {
-        int total = 0;
-        for (int i = 0; i < length; i++) {
-            int error = (bytes[i] & 0xFF) - (otherBytes[i] & 0xFF);
-            total += error * error;
-        }
-        result = total;
+        result = Reductions.squaredError(bytes, otherBytes, length);
     }
 
     @Benchmark
     public void reduceCardinality() {
-        int count = 0;
-        for (int i = 0; i < length; i++) {
-            count += Long.bitCount(longs[i]);
-        }
-        result = count;
+        result = Reductions.cardinality(longs, length);
     }
 
     @Benchmark
     public void strideStereoToMono() {
-        for (int i = 0; i < length; i++) {
-            outShorts[i] = (short) ((shorts[2 * i] + shorts[2 * i + 1]) >> 1);
-        }
+        Strides.stereoToMono(shorts, outShorts, length);
     }
 
     @Benchmark
     public void stridePalette() {
-        for (int i = 0; i < length; i++) {
-            outInts[i] = otherInts[bytes[i] & 7];
-        }
+        Strides.palette(bytes, otherInts, outInts, length);
     }
 
     @Benchmark
     public void searchFirstClipped() {
-        int i = 0;
-        while (i < length && Math.abs(floats[i]) <= 1) {
-            i++;
-        }
-        result = i;
+        result = Searches.firstClipped(floats, length);
     }
 
     @Benchmark
     public void searchSmallest() {
-        int best = 0;
-        int smallest = Integer.MAX_VALUE;
-        for (int i = 0; i < length; i++) {
-            if (ints[i] < smallest) {
-                smallest = ints[i];
-                best = i;
-            }
-        }
-        result = best;
+        result = Searches.smallest(ints, length);
     }
 
     @Benchmark
     public void recurrenceDeltas() {
-        int previous = 0;
-        for (int i = 0; i < length; i++) {
-            outInts[i] = ints[i] - previous;
-            previous = ints[i];
-        }
+        Recurrences.deltas(ints, outInts, length);
     }
 
     @Benchmark
     public void recurrenceOffsets() {
-        int offset = 0;
-        for (int i = 0; i < length; i++) {
-            outInts[i] = offset;
-            offset += bytes[i] & 0xFF;
-        }
+        Recurrences.offsets(bytes, outInts, length);
     }
 
     @Benchmark
     public void nestConvolve() {
-        for (int i = 0; i < length; i++) {
-            float sum = 0;
-            for (int tap = 0; tap < TAPS; tap++) {
-                sum += floats[i + tap] * otherFloats[tap];
-            }
-            outFloats[i] = sum;
-        }
+        Nests.convolve(floats, otherFloats, outFloats, TAPS, length);
     }
 }
