@@ -34,7 +34,7 @@ public class BoofCv extends Workload {
     }
 
     @Override
-    Object[] outputs() {
+    protected Object[] outputs() {
         return new Object[] {bytes.data, shorts.data, floats.data, total};
     }
 

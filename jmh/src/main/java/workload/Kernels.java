@@ -61,7 +61,7 @@ public class Kernels extends Workload {
     }
 
     @Override
-    Object[] outputs() {
+    protected Object[] outputs() {
         return new Object[] {outBytes, outShorts, outInts, outFloats, result};
     }
 

@@ -30,7 +30,7 @@ public abstract class Workload {
     public static final String DIGESTS = "workload.digests";
 
     /** Every array and number that a benchmark of this class writes. */
-    abstract Object[] outputs();
+    protected abstract Object[] outputs();
 
     /** A benchmark's class and method, and the values of its parameters. */
     public static String label(BenchmarkParams params) {
