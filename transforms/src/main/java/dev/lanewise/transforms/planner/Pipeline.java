@@ -34,6 +34,7 @@ import dev.lanewise.transforms.stage.Replication;
 import dev.lanewise.transforms.stage.Staging;
 import dev.lanewise.transforms.stage.VectorCalls;
 import dev.lanewise.transforms.widen.Permutations;
+import dev.lanewise.transforms.widen.Rerolling;
 import dev.lanewise.transforms.widen.Widening;
 import dev.lanewise.vplan.Recipe.*;
 import java.util.List;
@@ -91,7 +92,8 @@ final class Pipeline {
                     optional("masks", CLASSIFIED, CheaperMasks::run),
                     checked("order", CLASSIFIED, ORDERED, MemoryOrder::run),
                     required("widen", ORDERED, WIDE, Widening::run),
-                    optional("permute", WIDE, Permutations::run));
+                    optional("permute", WIDE, Permutations::run),
+                    optional("re-roll", WIDE, Rerolling::run));
 
     /** Run for each loop that is costed, and for the winner. */
     static List<Pass> finish(Staging.Layout layout) {

@@ -147,7 +147,7 @@ final class WideMemory {
                             : inLaneOrder(run, widening.vector(stored)));
         }
         List<PlanValue> masks = masksOf(run, data::containsKey, mask);
-        List<PlanValue> parts = zip(fields);
+        List<PlanValue> parts = zip(out(), fields);
         List<PlanValue> stores = new ArrayList<>();
         for (int part = 0; part < run.factor(); part++) {
             stores.add(
@@ -177,7 +177,7 @@ final class WideMemory {
             fields.add(isTouched.test(field) ? chosen : none);
         }
         List<PlanValue> masks = new ArrayList<>();
-        for (PlanValue touched : zip(fields)) {
+        for (PlanValue touched : zip(out(), fields)) {
             masks.add(
                     out().and(
                                     out().compare(Relation.SLT, touched, 0),
@@ -188,23 +188,29 @@ final class WideMemory {
 
     /** The elements of one vector of a run that belong to the records of active lanes. */
     private PlanValue activeElements(Run run, int part) {
-        PlanValue lanes = out().add(LaneCount.ALL);
-        PlanValue elements = out().binary(MUL, out().add(LaneCount.ACTIVE), run.factor());
         int before = run.descends() ? run.factor() - 1 - part : part;
-        PlanValue left = out().sub(elements, out().binary(MUL, lanes, before));
-        PlanValue count = out().binary(SMAX, out().binary(SMIN, left, lanes), 0);
+        PlanValue active = out().add(LaneCount.ACTIVE);
         return inLaneOrder(
-                run, out().emit(new ActiveLanes<>(count, (Type.Mask) run.type().condition())));
+                run, activeFields(out(), active, run.factor(), before, run.type().condition()));
     }
 
-    private List<PlanValue> zip(List<PlanValue> fields) {
+    /** The mask for one vector of a run, of which only the first {@code records} count. */
+    static PlanValue activeFields(
+            PlanEditor out, PlanValue records, int factor, int part, Type mask) {
+        PlanValue lanes = out.add(LaneCount.ALL);
+        PlanValue left = out.sub(out.binary(MUL, records, factor), out.binary(MUL, lanes, part));
+        PlanValue count = out.binary(SMAX, out.binary(SMIN, left, lanes), 0);
+        return out.emit(new ActiveLanes<>(count, (Type.Mask) mask));
+    }
+
+    static List<PlanValue> zip(PlanEditor out, List<PlanValue> fields) {
         boolean uniform = fields.getFirst().isConstant() && new HashSet<>(fields).size() == 1;
         List<PlanValue> parts = new ArrayList<>();
         for (int part = 0; part < fields.size(); part++) {
             parts.add(
                     fields.size() == 1 || uniform
                             ? fields.getFirst()
-                            : out().emit(new Zip<>(List.copyOf(fields), part)));
+                            : out.emit(new Zip<>(List.copyOf(fields), part)));
         }
         return parts;
     }
