@@ -75,6 +75,11 @@ public final class BytecodeLoop {
         return isInnermost() ? Detours.of(cycle) : Optional.empty();
     }
 
+    /** The same loop with its short inner loops unrolled. */
+    BytecodeLoop unrolled() {
+        return new BytecodeLoop(code, Unrolling.of(cycle), ordinal, depth, locals);
+    }
+
     /** Whether its method or its class is annotated with {@code @Reassociate}. */
     boolean allowsReordering() {
         return Stream.of(

@@ -70,14 +70,21 @@ public final class LoopFinder {
         List<BytecodeLoop> loops = new ArrayList<>();
         for (Cycle cycle : byPosition.values()) {
             int depth = depths[cycle.header().rank];
-            loops.add(new BytecodeLoop(code, cycle, loops.size(), depth, interfaceOf(cycle)));
+            loops.add(
+                    new BytecodeLoop(code, cycle, loops.size(), depth, interfaceOf(cycle, depth)));
         }
         return loops;
     }
 
-    private Outcome<LoopInterface> interfaceOf(Cycle cycle) {
+    private Outcome<LoopInterface> interfaceOf(Cycle cycle, int depth) {
         CodeBlock header = cycle.header();
-        Optional<Refusal> nested = Nesting.obstacleIn(cycle);
+        if (depth > 1 && ShortLoop.of(cycle) != null) {
+            return refuse(
+                    header,
+                    Kind.COST,
+                    "the loop is too short for a call, and counts as part of the loop around it");
+        }
+        Optional<Refusal> nested = Nesting.of(cycle).obstacle();
         if (nested.isPresent()) {
             return nested.orElseThrow().outcome();
         }

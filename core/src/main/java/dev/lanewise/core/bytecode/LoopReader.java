@@ -52,7 +52,7 @@ public final class LoopReader {
 
     /** Reads a loop into a function of the given name. */
     public static Outcome<JavaLoop> read(BytecodeLoop loop, String name, Linkage linkage) {
-        return loop.locals().then(_ -> attemptUntilSettled(loop, name, linkage));
+        return loop.locals().then(_ -> attemptUntilSettled(loop.unrolled(), name, linkage));
     }
 
     private static Outcome<JavaLoop> attemptUntilSettled(
