@@ -119,6 +119,33 @@ class Intrinsics {
         for (int i = 0; i < n; i++) out[i] = Byte.toUnsignedInt(a[i]) * Integer.toUnsignedLong(b[i]);
     }
 
+    // remark: vectorized
+    static void toHalves(float[] x, short[] out, int n) {
+        for (int i = 0; i < n; i++) out[i] = Float.floatToFloat16(x[i] * 0x1p-14f);
+    }
+
+    // remark: vectorized
+    static void fromHalves(short[] a, float[] out, int n) {
+        for (int i = 0; i < n; i++) out[i] = Float.float16ToFloat(a[i]);
+    }
+
+    // remark: vectorized
+    static void totalOrder(float[] x, double[] y, int[] out, int n) {
+        for (int i = 0; i < n; i++) out[i] = Float.compare(x[i], 0f) + 3 * Double.compare(y[i], x[i]);
+    }
+
+    // remark: vectorized
+    static void clampFloats(float[] x, float low, float high, int n) {
+        for (int i = 0; i < n; i++) x[i] = Math.clamp(x[i], low, high);
+    }
+
+    // remark: vectorized
+    static void checkedSteps(int[] a, int size, int n) {
+        for (int i = 0; i < n; i = Math.incrementExact(i)) {
+            a[java.util.Objects.checkIndex(i, size)] = Math.absExact(a[i]) + Math.ceilDiv(a[i], 7);
+        }
+    }
+
     // remark: calls `Math.sin`
     static void sine(double[] x, int n) {
         for (int i = 0; i < n; i++) x[i] = Math.sin(x[i]);

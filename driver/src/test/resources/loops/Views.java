@@ -148,12 +148,15 @@ class Handles {
             MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.BIG_ENDIAN);
     static final VarHandle INTS =
             MethodHandles.byteArrayViewVarHandle(int[].class, ByteOrder.LITTLE_ENDIAN);
+    static final VarHandle BIG_INTS =
+            MethodHandles.byteArrayViewVarHandle(int[].class, ByteOrder.BIG_ENDIAN);
     static final VarHandle FLOATS =
             MethodHandles.byteBufferViewVarHandle(float[].class, ByteOrder.BIG_ENDIAN);
     static final VarHandle SHORTS =
             MethodHandles.byteArrayViewVarHandle(short[].class, ByteOrder.BIG_ENDIAN);
 
     // run: span 8
+    // not after read: select
     // remark: vectorized
     static void bigLongs(byte[] a, long[] out, int n) {
         for (int i = 0; i < n; i++) out[i] = (long) LONGS.get(a, 8 * i) ^ Long.MIN_VALUE;
@@ -172,9 +175,16 @@ class Handles {
         for (int i = 0; i < n; i++) FLOATS.set(b, 4 * i, a[i]);
     }
 
+    // run: span 4
+    // remark: vectorized
+    static void chosenHandle(byte[] a, int[] out, int p, int n) {
+        VarHandle view = p % 3 == 0 ? INTS : p % 3 == 1 ? BIG_INTS : SHORTS;
+        for (int i = 0; i < n; i++) out[i] = (int) view.get(a, 4 * i);
+    }
+
     // The handle reads shorts, which the call converts.
     // run: span 4
-    // remark: either
+    // remark: `SHORTS` is no plain view of ints
     static void convertingCall(byte[] a, int[] out, int n) {
         for (int i = 0; i < n; i++) out[i] = (int) SHORTS.get(a, 4 * i);
     }
@@ -219,6 +229,13 @@ class Segments {
         for (int i = 0; i < n; i++, offset += 8) a.set(JAVA_DOUBLE, offset, from[i]);
     }
 
+    // run: span 4
+    // remark: vectorized
+    static void chosenLayout(MemorySegment a, int[] out, int p, int q, int n) {
+        OfInt layout = (p % 2 == 0 ? BIG : JAVA_INT).withByteAlignment(1L << (n & 3));
+        for (int i = 0; i < n; i++) out[i] = a.get(layout, q + 4L * i);
+    }
+
     // Every other offset is misaligned.
     // run: span 6
     // remark: uses a pointer
@@ -239,7 +256,7 @@ class Segments {
     }
 
     // run: span 2
-    // remark: either
+    // remark: aligned beyond its size
     static void alignedBeyondItsSize(MemorySegment a, short[] out, int n) {
         for (int i = 0; i < n; i++) out[i] = a.getAtIndex(STRICT, i);
     }

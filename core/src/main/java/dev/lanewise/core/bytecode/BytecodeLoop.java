@@ -56,9 +56,9 @@ public final class BytecodeLoop {
     }
 
     /** Whether an iteration, inner loops included, may access a primitive array or a view. */
-    public boolean touchesPrimitiveArrays() {
+    public boolean touchesPrimitiveMemory() {
         for (Instruction instruction : cycle.instructions()) {
-            if (instruction.accessesPrimitiveArray()) {
+            if (instruction.accessesPrimitiveMemory()) {
                 return true;
             }
         }
@@ -67,7 +67,7 @@ public final class BytecodeLoop {
 
     /** Whether it gets a call: it touches primitive arrays, or looks as if its callees did. */
     public boolean isCandidate() {
-        return touchesPrimitiveArrays() || (isInnermost() && CallShapes.callsAccessors(cycle));
+        return touchesPrimitiveMemory() || (isInnermost() && CallShapes.callsAccessors(cycle));
     }
 
     /** The paths after which an innermost loop should try its kernel again, if it has any. */

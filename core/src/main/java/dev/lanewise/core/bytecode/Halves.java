@@ -17,10 +17,7 @@ import dev.lanewise.core.ir.CastOp;
 import dev.lanewise.core.ir.Relation;
 import dev.lanewise.core.ir.Value;
 
-/**
- * Converts between {@code float} and the bits of IEEE binary16. What a NaN's payload becomes is up
- * to the JVM, so an iteration that meets one is left to Java.
- */
+/** Converts between {@code float} and the bits of IEEE binary16. */
 final class Halves {
     /** The significand bits that a half lacks. */
     private static final int DROPPED = 13;
@@ -36,7 +33,7 @@ final class Halves {
 
     static Value toFloat(Iteration ir, Value half) {
         Value magnitude = ir.binary(AND, half, 0x7FFF);
-        ir.exitUnless(ir.compare(Relation.SLE, magnitude, INFINITY));
+
         Value normal = ir.binary(ADD, ir.binary(SHL, magnitude, DROPPED), REBIAS);
         Value steps = ir.cast(CastOp.SITOFP, magnitude, F32);
         Value subnormal = bits(ir, ir.binary(FMUL, steps, ir.floatConstant(F32, 0x1p-24)));
@@ -44,14 +41,16 @@ final class Halves {
                 ir.select(ir.compare(Relation.SLT, magnitude, LEAST_NORMAL), subnormal, normal);
         Value unsigned =
                 ir.select(
-                        ir.compare(Relation.EQ, magnitude, INFINITY),
-                        ir.constant(I32, FLOAT_INFINITY),
+                        ir.compare(Relation.SGE, magnitude, INFINITY),
+                        ir.binary(OR, normal, FLOAT_INFINITY),
                         finite);
         Value sign = ir.binary(SHL, ir.binary(AND, half, 0x8000), 16);
         return ir.cast(CastOp.BITCAST, ir.or(unsigned, sign), F32);
     }
 
-    /** Rounds to nearest, ties to even. */
+    /**
+     * Rounds to nearest, ties to even. The JVM chooses the bits for a NaN, so that is left to Java.
+     */
     static Value fromFloat(Iteration ir, Value x) {
         Value magnitude = ir.binary(AND, bits(ir, x), Integer.MAX_VALUE);
         ir.exitUnless(ir.compare(Relation.SLE, magnitude, FLOAT_INFINITY));

@@ -50,7 +50,7 @@ record Instruction(AbstractInsnNode node, int position, int line) {
         return opcode() != GOTO && opcode() != ATHROW && !isBetween(RET, RETURN);
     }
 
-    boolean accessesPrimitiveArray() {
+    boolean accessesPrimitiveMemory() {
         return (isBetween(IALOAD, SALOAD) && opcode() != AALOAD)
                 || (isBetween(IASTORE, SASTORE) && opcode() != AASTORE)
                 || ViewCall.accessesMemory(node);

@@ -164,7 +164,8 @@ final class Intrinsics {
         math("FD", "clamp", "(TTT)T", new Operation(3, Intrinsics::floatClamp));
         math("D", "toRadians", "(D)D", times(Math.toRadians(1)));
         math("D", "toDegrees", "(D)D", times(Math.toDegrees(1)));
-        math("FD", "copySign", "(TT)T", Operation.of(Intrinsics::copySign));
+        add("lang/Math", "copySign", "(TT)T", "F", Operation.of(Intrinsics::copySign));
+        add("lang/Math", "copySign", "(TT)T", "D", Operation.of(Intrinsics::copySign));
         box(
                 "FD",
                 "compare",
@@ -287,9 +288,8 @@ final class Intrinsics {
         return ir.xor(bits, ir.binary(LSHR, ir.binary(ASHR, bits, bits.type().laneBits() - 1), 1));
     }
 
-    /** {@code Math} may give a NaN either sign, so Java decides that case. */
     private static Value copySign(Iteration ir, Value magnitude, Value sign) {
-        ir.exitUnless(ir.compare(Relation.FOEQ, sign, sign));
+
         Scalar bits = Scalar.integer(sign.type().laneBits());
         Value low = ir.binary(AND, ir.cast(CastOp.BITCAST, magnitude, bits), bits.signedMax());
         Value high = ir.binary(AND, ir.cast(CastOp.BITCAST, sign, bits), bits.signedMin());

@@ -196,8 +196,7 @@ final class Invariants {
                 });
     }
 
-    /** The site need not fetch a source for its own sake. */
-    void markFetched(Source source) {
+    private void markFetched(Source source) {
         Source link = source;
         while (fetched.add(link)) {
             link =

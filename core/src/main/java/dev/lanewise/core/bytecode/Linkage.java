@@ -46,4 +46,9 @@ public interface Linkage {
     Outcome<String> likelyClass(Source object, String declared);
 
     boolean isLikelyNull(Source reference);
+
+    /** A fact about the object in a static final field, if the program is running. */
+    default OptionalLong constant(Source.Property property) {
+        return OptionalLong.empty();
+    }
 }

@@ -39,7 +39,7 @@ record Translator(MethodCode code, Iteration ir, Invariants invariants, Translat
         AbstractInsnNode node = instruction.node();
         ViewCall access = ViewCall.of(node);
         if (access != null) {
-            new Views(ir, invariants, translation.fields, access).translate(frame);
+            new Views(ir, invariants, translation, access).translate(frame);
             return;
         }
         int opcode = node.getOpcode();

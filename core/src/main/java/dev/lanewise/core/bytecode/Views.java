@@ -1,5 +1,6 @@
 package dev.lanewise.core.bytecode;
 
+import dev.lanewise.core.Refusal.Kind;
 import dev.lanewise.core.bytecode.Operand.Reference;
 import dev.lanewise.core.bytecode.ViewCall.Form;
 import dev.lanewise.core.ir.BinaryOp;
@@ -10,6 +11,7 @@ import dev.lanewise.core.ir.Type.Scalar;
 import dev.lanewise.core.ir.UnaryOp;
 import dev.lanewise.core.ir.Value;
 import java.util.Locale;
+import java.util.OptionalLong;
 import org.objectweb.asm.Opcodes;
 import org.objectweb.asm.tree.FieldInsnNode;
 
@@ -20,7 +22,7 @@ import org.objectweb.asm.tree.FieldInsnNode;
  * fetches at each entry, so one kernel serves heap and direct memory in either order. Strings are
  * taken to be Latin-1; {@link Utf16} derives the other kernel.
  */
-record Views(Iteration ir, Invariants invariants, FieldAccesses fields, ViewCall call) {
+record Views(Iteration ir, Invariants invariants, Translation translation, ViewCall call) {
     private static final String BUFFER = "java/nio/Buffer";
 
     /**
@@ -117,7 +119,13 @@ record Views(Iteration ir, Invariants invariants, FieldAccesses fields, ViewCall
         boolean overBuffer = call.form() == Form.HANDLE_OVER_BUFFER;
         Value index = frame.popValue();
         Reference memory = frame.popReference();
-        Value order = fact(frame.popReference(), new Fact.ViewOrder(call.element(), overBuffer));
+        Value order =
+                fixedFact(
+                        frame.popReference(),
+                        new Fact.ViewOrder(call.element(), overBuffer),
+                        "is no plain view of "
+                                + ViewCall.nameOf(call.element()).toLowerCase(Locale.ROOT)
+                                + "s; cast to the handle's own type");
         Value start =
                 overBuffer ? start(memory, Fact.Of.BUFFER_LIMIT) : invariants.elements(memory);
         return new Cell(at(start, index), order);
@@ -145,16 +153,19 @@ record Views(Iteration ir, Invariants invariants, FieldAccesses fields, ViewCall
     }
 
     /** The JDK's own layouts are known by their names. */
-    private Layout layoutOf(Reference layout) {
+    private Layout layoutOf(Reference layout) throws Untranslatable {
         String aligned = "JAVA_" + ViewCall.nameOf(call.element()).toUpperCase(Locale.ROOT);
         if (layout.source() instanceof Source.StaticField(var owner, var name, _)
                 && owner.equals("java/lang/foreign/ValueLayout")
                 && name.startsWith(aligned)) {
-            invariants.markFetched(layout.source());
             return new Layout(number(name.equals(aligned) ? bytes() : 1), number(0));
         }
-        Value bigEndian = bytes() == 1 ? number(0) : fact(layout, Fact.Of.LAYOUT_ORDER);
-        return new Layout(fact(layout, Fact.Of.LAYOUT_ALIGNMENT), bigEndian);
+        Value alignment = fixedFact(layout, Fact.Of.LAYOUT_ALIGNMENT, "is aligned beyond its size");
+        return new Layout(
+                alignment,
+                bytes() == 1
+                        ? number(0)
+                        : fixedFact(layout, Fact.Of.LAYOUT_ORDER, "has no byte order"));
     }
 
     private Value at(Value start, Value index) {
@@ -182,7 +193,21 @@ record Views(Iteration ir, Invariants invariants, FieldAccesses fields, ViewCall
      * Does as the JDK's own code, so that the position is state like any field that a loop writes.
      */
     private void accessPosition(int opcode, FrameState frame) throws Untranslatable {
-        fields.translate(new FieldInsnNode(opcode, BUFFER, "position", "I"), BUFFER, frame);
+        translation.fields.translate(
+                new FieldInsnNode(opcode, BUFFER, "position", "I"), BUFFER, frame);
+    }
+
+    /** A fact of an immutable object, which is a constant if the object is. */
+    private Value fixedFact(Reference subject, Fact fact, String ifDeclined) throws Untranslatable {
+        OptionalLong known =
+                translation.linkage.constant(new Source.Property(subject.source(), fact));
+        if (known.isEmpty()) {
+            return fact(subject, fact);
+        }
+        if (known.orElseThrow() < 0) {
+            throw new Untranslatable(Kind.ACCESS, "`" + subject.name() + "` " + ifDeclined);
+        }
+        return ir.constant(Scalar.I32, known.orElseThrow());
     }
 
     private Value fact(Reference subject, Fact fact) {

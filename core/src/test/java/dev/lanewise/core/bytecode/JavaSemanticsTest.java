@@ -1,6 +1,7 @@
 package dev.lanewise.core.bytecode;
 
 import static java.util.stream.Collectors.joining;
+import static org.junit.jupiter.api.Assertions.assertArrayEquals;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 
 import dev.lanewise.testing.JavaSource;
@@ -15,6 +16,7 @@ import java.util.Map;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.DynamicTest;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.TestFactory;
 import org.objectweb.asm.ClassReader;
 import org.objectweb.asm.Type;
@@ -120,6 +122,45 @@ class JavaSemanticsTest {
         return tests(Intrinsics.keys().stream().sorted().map(JavaSemanticsTest::callOf).toList());
     }
 
+    /** Each finite half, the float midway to the next one, and that float's two neighbours. */
+    @Test
+    void halvesRoundAtEveryBoundary() {
+        String source =
+                """
+                static void round(short[] h, float[] x, short[] out) {
+                    for (int i = 0; i < h.length; i++) {
+                        out[i] = Float.floatToFloat16(x[i]);
+                        x[i] = Float.float16ToFloat(h[i]);
+                    }
+                }
+                """;
+        JavaLoop loop =
+                Subject.parse(Subject.bytesOf(source), ClassReader.EXPAND_FRAMES).read("round");
+        int count = 3 * 0x7C00;
+        short[] halves = new short[count];
+        float[] reals = new float[count];
+        short[] rounded = new short[count];
+        float[] widened = new float[count];
+        for (int i = 0; i < count; i++) {
+            halves[i] = (short) (i / 3 | i << 15);
+            float low = Float.float16ToFloat(halves[i]);
+            float midway =
+                    (low
+                                    + Math.clamp(
+                                            Float.float16ToFloat((short) (halves[i] + 1)),
+                                            -0x1p16f,
+                                            0x1p16f))
+                            / 2;
+            reals[i] = Float.intBitsToFloat(Float.floatToRawIntBits(midway) + i % 3 - 1);
+            rounded[i] = Float.floatToFloat16(reals[i]);
+            widened[i] = low;
+        }
+        short[] out = new short[count];
+        assertEquals(List.of((long) count), Subject.interpret(loop, halves, reals, out, 0));
+        assertArrayEquals(rounded, out);
+        assertArrayEquals(widened, reals);
+    }
+
     private static Case callOf(String key) {
         String name = key.substring(0, key.indexOf('('));
         String descriptor = key.substring(name.length());
@@ -172,6 +213,12 @@ class JavaSemanticsTest {
                 method.invoke(null, locals);
             } catch (InvocationTargetException thrown) {
                 iterations = 0;
+            }
+            if (each.toString().contains("floatToFloat16")
+                    && Float.isNaN(((float[]) locals[2])[0])) {
+                // The JVM chooses these bits, so the iteration is left to it.
+                iterations = 0;
+                Array.setShort(expected, 0, (short) 0);
             }
             locals[1] = Array.newInstance(each.result(), 1);
             assertEquals(

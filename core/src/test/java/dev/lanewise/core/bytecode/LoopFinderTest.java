@@ -91,7 +91,7 @@ class LoopFinderTest {
                 List.of(false, true, true), loops.stream().map(BytecodeLoop::isInnermost).toList());
         assertEquals(
                 List.of(true, true, false),
-                loops.stream().map(BytecodeLoop::touchesPrimitiveArrays).toList());
+                loops.stream().map(BytecodeLoop::touchesPrimitiveMemory).toList());
     }
 
     @Test

@@ -19,11 +19,13 @@ import java.lang.invoke.MethodType;
 import java.lang.reflect.Modifier;
 import java.nio.Buffer;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.OptionalLong;
+import java.util.Set;
 import java.util.function.ObjLongConsumer;
 import org.jspecify.annotations.Nullable;
 
@@ -40,6 +42,8 @@ final class JvmLinkage implements Linkage {
     private final LoadedClasses classes;
     private final Map<String, Outcome<ClassFile>> files = new HashMap<>();
     private final Map<Member, MethodHandle> getters = new HashMap<>();
+    private final Set<Member> staticFinals = new HashSet<>();
+    private final ViewAccess views;
     private boolean isProvisional;
     private boolean consultedSample;
 
@@ -49,6 +53,7 @@ final class JvmLinkage implements Linkage {
             InstalledCode.Dependent dependent,
             @Nullable Sample sample) {
         jvm = engine.jvm();
+        views = engine.views();
         installed = engine.installed();
         this.dependent = dependent;
         this.sample = sample;
@@ -147,8 +152,11 @@ final class JvmLinkage implements Linkage {
             MethodHandle getter =
                     getter(jvm.lookupIn(type), type, field.name(), held, Modifier.isStatic(access));
             getters.put(new Member(declarer, field.name(), field.descriptor()), getter);
-            boolean isConstant =
-                    Modifier.isStatic(access) && Modifier.isFinal(access) && held.isPrimitive();
+            boolean isStaticFinal = Modifier.isStatic(access) && Modifier.isFinal(access);
+            if (isStaticFinal) {
+                staticFinals.add(new Member(declarer, field.name(), field.descriptor()));
+            }
+            boolean isConstant = isStaticFinal && held.isPrimitive();
             return new Field(
                     declarer,
                     access,
@@ -257,6 +265,22 @@ final class JvmLinkage implements Linkage {
         boolean isNull = found.isReached() && found.value() == null;
         isProvisional |= isNull;
         return isNull;
+    }
+
+    @Override
+    public OptionalLong constant(Source.Property property) {
+        try {
+            return property.subject() instanceof Source.StaticField field
+                            && staticFinals.contains(field.member())
+                            && getter(field).invoke() instanceof Object subject
+                    ? OptionalLong.of(
+                            bits(views.facts().getter(property.fact(), jvm).invoke(subject)))
+                    : OptionalLong.empty();
+        } catch (ReflectiveOperationException unknownJdk) {
+            return OptionalLong.empty();
+        } catch (Throwable e) {
+            throw JvmInternals.unchecked(e);
+        }
     }
 
     private Sample.Found observe(Source source) {

@@ -67,7 +67,7 @@ record Examiner(Program program, InputClass input, Pipeline pipeline, Set<Trace.
 
         Finding on(BytecodeLoop loop, String symbol) {
             Verdict verdict = verdict(loop, symbol);
-            boolean touchesArrays = loop.touchesPrimitiveArrays() || scalar.isPresent();
+            boolean touchesArrays = loop.touchesPrimitiveMemory() || scalar.isPresent();
             return finding(loop.line(), loop.isInnermost() && touchesArrays, verdict);
         }
 

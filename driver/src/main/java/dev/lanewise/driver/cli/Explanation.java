@@ -104,14 +104,14 @@ final class Explanation {
         text.format("%s, compiled for %s.\n", count(findings.size(), "loop"), target);
         if (candidates > 0) {
             text.format(
-                    "Vectorized %d of %s over primitive arrays (%.1f%%)%s.\n",
+                    "Vectorized %d of %s over primitive memory (%.1f%%)%s.\n",
                     vectorized,
                     count(candidates, "innermost loop"),
                     100.0 * vectorized / candidates,
                     otherVectorized > 0 ? ", and " + count(otherVectorized, "other") : "");
         } else if (!findings.isEmpty()) {
             text.format(
-                    "Vectorized %d; none is an innermost loop over primitive arrays.\n",
+                    "Vectorized %d; none is an innermost loop over primitive memory.\n",
                     otherVectorized);
         }
         if (!reasons.isEmpty()) {

@@ -2,15 +2,18 @@ package dev.lanewise.driver.cli;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.lanewise.runtime.Reassociate;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.io.Writer;
 import java.net.URI;
+import java.net.URL;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
+import java.util.stream.Stream;
 import javax.tools.Diagnostic;
 import javax.tools.DiagnosticCollector;
 import javax.tools.FileObject;
@@ -37,7 +40,7 @@ final class JavaSources {
         DiagnosticCollector<JavaFileObject> diagnostics = new DiagnosticCollector<>();
         try (StandardJavaFileManager disk =
                 javac.getStandardFileManager(diagnostics, Locale.ROOT, UTF_8)) {
-            disk.setLocationFromPaths(StandardLocation.CLASS_PATH, classPath);
+            disk.setLocationFromPaths(StandardLocation.CLASS_PATH, withAnnotation(classPath));
             InMemory memory = new InMemory(disk);
             List<Source> sources = new ArrayList<>();
             for (Path path : paths.stream().distinct().toList()) {
@@ -66,6 +69,13 @@ final class JavaSources {
         String more = errors.size() > 1 ? " (the first of " + errors.size() + " errors)" : "";
         throw Failure.of(
                 file + line, "does not compile" + more + ": " + first.getMessage(Locale.ROOT));
+    }
+
+    /** A source may use {@link Reassociate} with no further option. */
+    private static List<Path> withAnnotation(List<Path> classPath) {
+        URL own = Reassociate.class.getProtectionDomain().getCodeSource().getLocation();
+        return Stream.concat(classPath.stream(), Stream.of(Path.of(URI.create(own.toString()))))
+                .toList();
     }
 
     /** As with {@code java Foo.java}, the file's name need not be its public class's. */

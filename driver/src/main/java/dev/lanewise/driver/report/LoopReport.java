@@ -19,7 +19,10 @@ public record LoopReport(
     /** A refusal's message, with the advice that only the driver can give. */
     public String reason(Refusal refusal) {
         return refusal.kind() == Refusal.Kind.FLOATING_POINT_ORDER
-                ? refusal.message() + "; allow reordering with reassociate=" + className
+                ? refusal.message()
+                        + "; allow reordering with reassociate="
+                        + className
+                        + " or @Reassociate"
                 : refusal.message();
     }
 }

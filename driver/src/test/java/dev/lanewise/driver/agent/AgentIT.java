@@ -76,6 +76,21 @@ class AgentIT {
     }
 
     @Test
+    void anAnnotatedSumIsReordered() throws IOException {
+        String sums =
+                """
+            class Sums {
+                @dev.lanewise.runtime.Reassociate
+                static float loose(float[] a) { float s = 0; for (float x : a) s += x; return s; }
+            }
+            """;
+        String main = "float[] a = new float[9999]; Arrays.fill(a, 2); IO.print(Sums.loose(a));";
+        Application app = Application.build(folder, main, sums);
+        assertEquals("19998.0", app.run(Command.java(), "compile=eager").successfulOut());
+        app.assertRanNatively("loose");
+    }
+
+    @Test
     void aLoopThatRunsOnceStaysCold() throws IOException {
         Application app = Application.printingResult(folder);
         assertEquals(RESULT, app.run(Command.java(), "compile=background").successfulOut());

@@ -49,7 +49,8 @@ record Application(Path folder) {
                 "%s class Main { static void main() throws Exception { %s } } %s"
                         .formatted(LOOPS, main, others);
         Files.createDirectories(application.classes().resolve("app"));
-        for (Map.Entry<String, byte[]> type : JavaSource.compile(source).entrySet()) {
+        for (Map.Entry<String, byte[]> type :
+                JavaSource.compile(source, "-classpath", AGENT.toString()).entrySet()) {
             String file = type.getKey().replace('.', '/') + ".class";
             Files.write(application.classes().resolve(file), type.getValue());
         }

@@ -33,10 +33,40 @@ class ExplainTest extends CliFixture {
                 """,
                 """
                 3 loops, compiled for x86-64-v3.
-                Vectorized 2 of 3 innermost loops over primitive arrays (66.7%).
+                Vectorized 2 of 3 innermost loops over primitive memory (66.7%).
                 The rest stay scalar because of:
                      1  calls
                 """);
+    }
+
+    @Test
+    void honoursTheAnnotationOfAMethodOrAClass() throws IOException {
+        String sum = "float %s(float[] a) { float s = 0; for (float x : a) s += x; return s; }";
+        String source =
+                "import dev.lanewise.runtime.Reassociate;"
+                        + " class Sums { @Reassociate %s %s } @Reassociate class All { %s }"
+                                .formatted(
+                                        sum.formatted("loose"),
+                                        sum.formatted("strict"),
+                                        sum.formatted("any"));
+        assertContains(
+                explain(write("Sums.java", source), "--format=json"),
+                "\"loose\", \"line\": 1, \"status\": \"vectorized\"",
+                "\"strict\", \"line\": 1, \"status\": \"scalar\"",
+                "\"any\", \"line\": 1, \"status\": \"vectorized\"");
+    }
+
+    @Test
+    void countsLoopsOverViews() throws IOException {
+        String source =
+                """
+            class Texts {
+                void copy(String s, java.nio.ByteBuffer b) {
+                    for (int i = 0; i < s.length(); i++) b.put((byte) s.charAt(i));
+                }
+            }
+            """;
+        assertContains(explain(write("Texts.java", source)), "Vectorized 1 of 1 innermost");
     }
 
     @Test

@@ -32,6 +32,7 @@ final class Expressions {
     private static final String REAL =
             """
             ($T / $T); ($T / $K); Math.fma($T, $T, $T); Math.signum($T); $B.min($T, $T)
+            Math.clamp($T, -1f, 100f)
             """;
 
     private static final Map<String, List<String>> TEMPLATES =
@@ -50,7 +51,9 @@ final class Expressions {
                             ((int) Short.reverseBytes((short) $T)); ((int) Character.reverseBytes((char) $T))
                             Byte.toUnsignedInt((byte) $T); Short.toUnsignedInt((short) $T); Float.floatToIntBits($F)
                             Math.floorDiv($T, $K); Math.floorMod($T, $K); Integer.divideUnsigned($T, $K)
-                            Math.clamp($J, -100, 1000)
+                            Math.clamp($J, -100, 1000); Math.ceilDiv($T, $K); Math.ceilMod($T, $K)
+                            Float.compare($F, $F); Double.compare($D, $D); Math.floorMod($J, $K)
+                            Byte.compareUnsigned((byte) $T, (byte) $T); ((int) Float.floatToFloat16((float) $T))
                             """),
                     "long",
                     parse(
@@ -65,7 +68,8 @@ final class Expressions {
                     parse(
                             NUMERIC,
                             REAL,
-                            "((float) $N); ((float) $N); ((float) Math.sqrt($T)); Float.intBitsToFloat($I)"),
+                            "((float) $N); ((float) $N); ((float) Math.sqrt($T)); Float.intBitsToFloat($I);"
+                                    + " Float.float16ToFloat((short) $I)"),
                     "double",
                     parse(
                             NUMERIC,

@@ -3,6 +3,7 @@ package dev.lanewise.driver.loops;
 import java.util.Arrays;
 import java.util.Collections;
 import java.util.List;
+import java.util.Locale;
 
 /** The kinds of statement of which random loops are made. A new one needs only a row here. */
 enum Kind {
@@ -35,6 +36,10 @@ enum Kind {
     FIELD_ACCUMULATOR(2),
     FIELD_CURSOR(1),
     RARE_PATH(2),
+    BUFFER(2),
+    WIDE_ACCESS(2),
+    TEXT(1),
+    FLAGS(1),
     DIVISION(1);
 
     private final int weight;
@@ -236,6 +241,25 @@ enum Kind {
                         noted,
                         loop.pick("Integer.toString(i).length()", "new int[i & 7].length"));
             }
+            case BUFFER -> addBufferAccess(loop, type);
+            case WIDE_ACCESS -> addWideAccess(loop, type);
+            case TEXT ->
+                    loop.add(
+                            "%s = (%s) (%s.charAt(%s) + %s);",
+                            target(loop, type),
+                            type,
+                            loop.input("String", "text"),
+                            make.index(),
+                            make.of("int"));
+            case FLAGS ->
+                    loop.add(
+                            "if (%s[%s] %s %s) %s = %s;",
+                            loop.freshArray("boolean"),
+                            make.index(),
+                            loop.pick("=", "^=", "|=", "&&"),
+                            make.condition(),
+                            target(loop, type),
+                            make.of(type));
             case DIVISION ->
                     loop.add(
                             "%s = %s %s %s;",
@@ -248,6 +272,64 @@ enum Kind {
 
     private static String target(Draft loop, String type) {
         return loop.freshArray(type) + "[" + loop.expressions.index() + "]";
+    }
+
+    /** Reads or writes a buffer of the type, at an index or at its position. */
+    private static void addBufferAccess(Draft loop, String type) {
+        String buffer = loop.input("java.nio." + capitalized(type) + "Buffer", type + "Buffer");
+        String index = loop.pick("", loop.expressions.index());
+        if (loop.random.nextBoolean()) {
+            loop.add("%s = %s.get(%s);", target(loop, type), buffer, index);
+        } else {
+            loop.add(
+                    "%s.put(%s%s);",
+                    buffer, index.isEmpty() ? "" : index + ", ", loop.expressions.of(type));
+        }
+    }
+
+    /**
+     * Reads or writes a whole number in the loop's one byte buffer or segment, so that accesses of
+     * several widths meet. The bytes of a real would show which NaN it is.
+     */
+    private static void addWideAccess(Draft loop, String element) {
+        String type = element.equals("float") ? "int" : element.equals("double") ? "long" : element;
+        loop.span = Math.max(loop.span, Long.BYTES);
+        String offset =
+                "%d * i + %s"
+                        .formatted(
+                                loop.pick(List.of(type.equals("long") ? 8 : 4, 8)),
+                                loop.pick("0", "1", "4", loop.input("int", "p")));
+        boolean reads = loop.random.nextBoolean();
+        String call;
+        if (loop.random.nextBoolean()) {
+            call =
+                    "%s.%s%s(%s"
+                            .formatted(
+                                    loop.input("java.nio.ByteBuffer", "byteBuffer"),
+                                    reads ? "get" : "put",
+                                    type.equals("byte") ? "" : capitalized(type),
+                                    offset);
+        } else {
+            call =
+                    "%s.%s(java.lang.foreign.ValueLayout.JAVA_%s%s, %s"
+                            .formatted(
+                                    loop.input("java.lang.foreign.MemorySegment", "segment"),
+                                    reads ? "get" : "set",
+                                    type.toUpperCase(Locale.ROOT),
+                                    type.equals("byte")
+                                            ? ""
+                                            : loop.pick("", "_UNALIGNED", "_UNALIGNED"),
+                                    offset);
+        }
+        if (reads) {
+            loop.add("%s = %s);", target(loop, type), call);
+        } else {
+            loop.add("%s, %s);", call, loop.expressions.of(type));
+        }
+    }
+
+    private static String capitalized(String type) {
+        return Character.toUpperCase(type.charAt(0)) + type.substring(1);
     }
 
     private static String reduction(Draft loop, String type) {

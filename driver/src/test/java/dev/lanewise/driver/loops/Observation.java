@@ -12,6 +12,8 @@ import java.lang.reflect.Method;
 import java.lang.reflect.Modifier;
 import java.lang.reflect.Parameter;
 import java.nio.Buffer;
+import java.nio.DoubleBuffer;
+import java.nio.FloatBuffer;
 import java.util.Arrays;
 import java.util.Comparator;
 import java.util.IdentityHashMap;
@@ -107,7 +109,7 @@ final class Observation {
                     leaves.put(path, "the same as " + paths.get(seen));
             case Buffer buffer -> {
                 leaves.put(path + ".position", buffer.position());
-                leaves.put(path, Segments.of(buffer).toArray(ValueLayout.JAVA_BYTE));
+                leaves.put(path, contentsOf(buffer));
             }
             case MemorySegment segment -> leaves.put(path, segment.toArray(ValueLayout.JAVA_BYTE));
             case CharSequence text -> leaves.put(path, text.toString().toCharArray());
@@ -140,6 +142,18 @@ final class Observation {
                         .filter(frame -> frame.getModuleName() == null)
                         .findFirst()
                         .orElseThrow();
+    }
+
+    /** Reals are kept as such, so that their NaNs compare as those in arrays do. */
+    private static Object contentsOf(Buffer buffer) {
+        MemorySegment bytes = Segments.of(buffer);
+        return switch (buffer) {
+            case FloatBuffer floats ->
+                    bytes.toArray(ValueLayout.JAVA_FLOAT_UNALIGNED.withOrder(floats.order()));
+            case DoubleBuffer doubles ->
+                    bytes.toArray(ValueLayout.JAVA_DOUBLE_UNALIGNED.withOrder(doubles.order()));
+            default -> bytes.toArray(ValueLayout.JAVA_BYTE);
+        };
     }
 
     /** The first place in which another run differs from this one. */

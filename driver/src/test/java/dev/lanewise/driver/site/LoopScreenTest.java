@@ -31,7 +31,7 @@ class LoopScreenTest {
                 for (int i = 0; i < owner.methods.size(); i++) {
                     MethodNode method = owner.methods.get(i);
                     if (LoopFinder.find(owner, method).stream()
-                            .anyMatch(BytecodeLoop::touchesPrimitiveArrays)) {
+                            .anyMatch(BytecodeLoop::touchesPrimitiveMemory)) {
                         wanted++;
                         assertTrue(screened.containsKey(i), file + " " + method.name);
                     }

@@ -1,0 +1,174 @@
+package dev.lanewise.driver.agent;
+
+import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertTrue;
+
+import dev.lanewise.testing.Command;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/** Which memory the packaged agent lets a kernel touch, in JVMs that a mistake would crash. */
+class ViewsIT {
+    private static final String LOOPS =
+            """
+            class Views {
+                static final int N = 1 << 16;
+                static long bytes(ByteBuffer b) {
+                    long sum = 0;
+                    for (int i = 0; i < b.limit(); i++) sum += b.get(i);
+                    return sum;
+                }
+                static long chars(CharBuffer b) {
+                    long sum = 0;
+                    for (int i = 0; i < b.limit(); i++) sum += b.get(i);
+                    return sum;
+                }
+                static long segment(MemorySegment s) {
+                    long sum = 0;
+                    for (long i = 0; i < s.byteSize(); i++) sum += s.get(ValueLayout.JAVA_BYTE, i);
+                    return sum;
+                }
+                static long fillBuffer(ByteBuffer b) {
+                    for (int i = 0; b.hasRemaining(); i++) b.put((byte) i);
+                    return b.position();
+                }
+                static long fillSegment(MemorySegment s) {
+                    for (long i = 0; i < s.byteSize(); i++) s.set(ValueLayout.JAVA_BYTE, i, (byte) i);
+                    return 0;
+                }
+                static long text(String s, boolean[] high) {
+                    long sum = 0;
+                    for (int i = 0; i < s.length(); i++) {
+                        high[i] = s.charAt(i) > 'm';
+                        sum += s.charAt(i);
+                    }
+                    return sum + Arrays.hashCode(high);
+                }
+                static void show(LongSupplier loop) {
+                    try {
+                        IO.print(loop.getAsLong() + " ");
+                    } catch (RuntimeException | InternalError e) {
+                        IO.print(e.getClass().getSimpleName() + " ");
+                    }
+                }
+                /** Runs each reading loop on a view of the buffer. */
+                static void read(ByteBuffer b) {
+                    show(() -> bytes(b.slice(1, 999)));
+                    show(() -> chars(b.asCharBuffer()));
+                    show(() -> segment(MemorySegment.ofBuffer(b)));
+                }
+            }
+            """;
+
+    @TempDir Path folder;
+
+    @Test
+    void memoryThatCannotVanishIsUsedInPlace() throws IOException {
+        Application app =
+                sameWithAndWithout(
+                        """
+                        for (Arena arena : List.of(Arena.ofConfined(), Arena.ofAuto(), Arena.global())) {
+                            MemorySegment s = arena.allocate(Views.N);
+                            Views.fillSegment(s);
+                            Views.read(s.asByteBuffer());
+                        }
+                        for (var b : List.of(ByteBuffer.allocate(Views.N), ByteBuffer.allocateDirect(Views.N))) {
+                            Views.show(() -> Views.fillBuffer(b));
+                            Views.read(b.flip().asReadOnlyBuffer());
+                        }
+                        """);
+        assertCalls(app, 5, "bytes", "chars", "segment");
+        assertCalls(app, 3, "fillSegment");
+        assertCalls(app, 2, "fillBuffer");
+    }
+
+    @Test
+    void mappedFilesAndSharedArenasAreLeftToJava() throws IOException {
+        Application app =
+                sameWithAndWithout(
+                        """
+                        Path path = Files.write(Path.of(System.getProperty("file")), new byte[Views.N]);
+                        FileChannel file = new RandomAccessFile(path.toFile(), "rw").getChannel();
+                        ByteBuffer mapped = file.map(FileChannel.MapMode.READ_WRITE, 0, Views.N);
+                        MemorySegment inArena = file.map(FileChannel.MapMode.READ_WRITE, 0, Views.N, Arena.ofConfined());
+                        for (ByteBuffer b : List.of(mapped, inArena.asByteBuffer(), Arena.ofShared().allocate(Views.N).asByteBuffer())) {
+                            Views.show(() -> Views.fillBuffer(b));
+                            Views.read(b.flip());
+                            Views.show(() -> Views.segment(MemorySegment.ofBuffer(b.slice(8, 800))));
+                        }
+                        Views.show(() -> Views.segment(MemorySegment.ofBuffer(mapped.asIntBuffer())));
+                        Views.show(() -> Views.chars(CharBuffer.wrap("no array".repeat(99))));
+                        """);
+        assertCalls(app, 0, "bytes", "chars", "segment", "fillBuffer");
+    }
+
+    @Test
+    void whatJavaForbidsStillThrows() throws IOException {
+        Application app =
+                sameWithAndWithout(
+                        """
+                        Arena arena = Arena.ofConfined();
+                        MemorySegment s = arena.allocate(Views.N);
+                        ByteBuffer b = s.asByteBuffer();
+                        Views.show(() -> Views.fillSegment(s.asReadOnly()));
+                        Views.show(() -> Views.fillBuffer(b.asReadOnlyBuffer()));
+                        IO.print(s.mismatch(MemorySegment.ofArray(new byte[Views.N])));
+                        Runnable both = () -> {
+                            Views.show(() -> Views.segment(s));
+                            Views.show(() -> Views.bytes(b));
+                        };
+                        Thread.ofPlatform().start(both).join();
+                        arena.close();
+                        both.run();
+                        """);
+        assertCalls(app, 0, "fillSegment", "fillBuffer", "segment", "bytes");
+    }
+
+    /** Young arrays move between calls, and their elements start where the JVM's flags say. */
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "-XX:+UseZGC",
+                "-XX:+UseCompactObjectHeaders",
+                "-XX:-CompactStrings",
+                "-XX:+UseSerialGC"
+            })
+    void stringsAndBooleansAreUsedInPlace(String flag) throws IOException {
+        Application app =
+                sameWithAndWithout(
+                        """
+                        long all = 0;
+                        for (int i = 0; i < 20_000; i++) {
+                            String s = ((i % 2 == 0 ? "zèbre" : "ze\\u0431ra") + i).repeat(99);
+                            all = 31 * all + Views.text(s, new boolean[s.length()]);
+                        }
+                        IO.print(all);
+                        """,
+                        flag, "-Xmx32m");
+        assertCalls(app, 20_000, "text");
+    }
+
+    private Application sameWithAndWithout(String main, String... flags) throws IOException {
+        Application app = Application.build(folder, main, LOOPS);
+        Command java = Command.java(flags).with("-Dfile=" + folder.resolve("mapped"));
+        String plain = java.with("-cp", app.classes().toString(), "app.Main").run().successfulOut();
+        assertEquals(new Command.Result(0, plain, ""), app.run(java, Application.FORCED));
+        return app;
+    }
+
+    private static void assertCalls(Application app, int calls, String... methods)
+            throws IOException {
+        for (String method : methods) {
+            String line = "\"method\": \"" + method + "\".*\"vectorized\".*\"nativeCalls\": (\\d+)";
+            Matcher found = Pattern.compile(line).matcher(app.report());
+            assertTrue(found.find(), app.report());
+            assertEquals(calls, Integer.parseInt(found.group(1)), method);
+        }
+    }
+}
