@@ -25,8 +25,8 @@ import org.jspecify.annotations.Nullable;
  * active.
  */
 final class StageCopier extends PlanCopier {
-    /** Aligning pays from this many main iterations on. */
-    private static final int ITERATIONS_WORTH_ALIGNING = 2;
+    /** Aligning pays from this many vectors on. */
+    private static final int VECTORS_WORTH_ALIGNING = 16;
 
     /**
      * What the stages of one plan share.
@@ -44,8 +44,7 @@ final class StageCopier extends PlanCopier {
             PlanValue last,
             @Nullable PlanValue safeLanes,
             Map<Integer, PlanValue> state,
-            Map<Integer, PlanValue> initial,
-            Lanes mainLanes) {}
+            Map<Integer, PlanValue> initial) {}
 
     private final Setting setting;
     private final Stage stage;
@@ -68,7 +67,10 @@ final class StageCopier extends PlanCopier {
         lanes = entry.laneCount(stage.lanes());
         // Under a mask, a short distance between two accesses only shortens the step.
         PlanValue safe = setting.safeLanes();
-        usable = stage.isMasked() && safe != null ? entry.binary(SMIN, safe, lanes) : lanes;
+        usable =
+                stage.role() == Stage.Role.TAIL && safe != null
+                        ? entry.binary(SMIN, safe, lanes)
+                        : lanes;
     }
 
     /** Copies the preheader and the loop, and returns the empty block that follows them. */
@@ -143,32 +145,39 @@ final class StageCopier extends PlanCopier {
         if (stage.role() == Stage.Role.TAIL) {
             return last;
         }
+        PlanValue result = ahead.sub(last, ahead.binary(SUB, lanes, 1));
         if (stage.role() == Stage.Role.HEAD) {
-            PlanValue enough =
-                    ahead.laneCount(setting.mainLanes().times(ITERATIONS_WORTH_ALIGNING));
-            PlanValue count =
-                    Alignment.iterationsUntilAligned(setting.source(), stage.lanes(), this, ahead);
-            return ahead.select(
-                    ahead.compare(Relation.SGE, last, enough),
-                    ahead.binary(SUB, count, 1),
-                    ahead.i64(-1));
+            PlanValue enough = ahead.laneCount(stage.lanes().times(VECTORS_WORTH_ALIGNING));
+            result =
+                    ahead.select(
+                            ahead.compare(Relation.SGE, last, enough),
+                            ahead.binary(SUB, headLanes(ahead), 1),
+                            ahead.i64(-1));
         }
-        PlanValue whole = ahead.sub(last, ahead.binary(SUB, lanes, 1));
         PlanValue safe = setting.safeLanes();
         return safe == null
-                ? whole
-                : ahead.select(ahead.compare(Relation.SGE, safe, lanes), whole, ahead.i64(-1));
+                ? result
+                : ahead.select(ahead.compare(Relation.SGE, safe, lanes), result, ahead.i64(-1));
     }
 
+    private PlanValue headLanes(PlanEditor out) {
+        return Alignment.iterationsUntilAligned(setting.source(), stage.lanes(), this, out);
+    }
+
+    /**
+     * The head's count depends on one address alone, since the main loop's addresses wait for it.
+     */
     private PlanValue laneCount(LaneCount count, PlanEditor out) {
         if (count != LaneCount.ACTIVE || !stage.isMasked()) {
             return count == LaneCount.ALL ? lanes : usable;
         }
-        PlanValue left =
-                out.sub(out.binary(ADD, last, 1), copyOf(setting.source().loop().counter()));
-        return stage.role() == Stage.Role.HEAD && usable.equals(lanes)
-                ? left
-                : out.binary(SMIN, left, usable);
+        if (stage.role() == Stage.Role.HEAD) {
+            return headLanes(out);
+        }
+        return out.binary(
+                SMIN,
+                out.sub(out.binary(ADD, last, 1), copyOf(setting.source().loop().counter())),
+                usable);
     }
 
     private PlanValue lastActive(PlanValue vector, PlanEditor out) {

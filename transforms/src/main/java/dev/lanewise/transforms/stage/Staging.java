@@ -96,8 +96,7 @@ public final class Staging {
             end = end.connect(new BasicBlock("check"));
         }
         StageCopier.Setting setting =
-                new StageCopier.Setting(
-                        source, plan, shared, last, safeLanes, state, initial, widest());
+                new StageCopier.Setting(source, plan, shared, last, safeLanes, state, initial);
         end = canPoolLanes() ? copyPooled(setting, end) : copyEach(setting, end);
         resume(end, checks);
         return plan;
