@@ -1,5 +1,7 @@
 package dev.lanewise.core.bytecode;
 
+import static org.objectweb.asm.Opcodes.GOTO;
+
 import dev.lanewise.core.bytecode.CallShapes.Weight;
 import java.util.ArrayList;
 import java.util.List;
@@ -11,14 +13,11 @@ import org.objectweb.asm.tree.AbstractInsnNode;
  * The paths of a loop that look like ones that a kernel will leave to Java, by the places at which
  * they rejoin the others.
  *
- * @param ends the edges that lead off such paths
+ * @param ends the instructions that lead off such paths, by a {@code goto} or by falling through
  * @param tail the code from the first such place to the loop's last back edge; none if every such
  *     path goes straight back to the header
  */
-public record Detours(List<End> ends, Optional<Span> tail) {
-    /** An edge from an instruction: to the next one, or else to a target of its own. */
-    public record End(AbstractInsnNode from, boolean fallsThrough) {}
-
+public record Detours(List<AbstractInsnNode> ends, Optional<Span> tail) {
     /** Consecutive instructions, of which the first has the given source line. */
     public record Span(AbstractInsnNode first, AbstractInsnNode last, int line) {}
 
@@ -38,7 +37,7 @@ public record Detours(List<End> ends, Optional<Span> tail) {
 
     private static Optional<Detours> around(Cycle cycle, Set<CodeBlock> common) {
         CodeBlock header = cycle.header();
-        List<End> ends = new ArrayList<>();
+        List<AbstractInsnNode> ends = new ArrayList<>();
         CodeBlock first = null;
         CodeBlock last = header;
         for (CodeBlock block : cycle.iteration()) {
@@ -46,12 +45,15 @@ public record Detours(List<End> ends, Optional<Span> tail) {
                 if (next == header && (last == header || block.start > last.start)) {
                     last = block;
                 }
-                if (common.contains(next) && !common.contains(block)) {
-                    Instruction from = block.last();
-                    ends.add(
-                            new End(
-                                    from.node(),
-                                    from.fallsThrough() && from.position() + 1 == next.start));
+                Instruction from = block.last();
+                boolean isDirect =
+                        from.opcode() == GOTO
+                                || (from.fallsThrough() && from.position() + 1 == next.start);
+                if (isDirect
+                        && common.contains(next)
+                        && !common.contains(block)
+                        && !ends.contains(from.node())) {
+                    ends.add(from.node());
                     first =
                             next != header && (first == null || next.start < first.start)
                                     ? next
@@ -60,7 +62,9 @@ public record Detours(List<End> ends, Optional<Span> tail) {
             }
         }
         if (first == null) {
-            return Optional.of(new Detours(ends, Optional.empty()));
+            return ends.isEmpty()
+                    ? Optional.empty()
+                    : Optional.of(new Detours(ends, Optional.empty()));
         }
         if (first.start > last.start
                 || (first.start < header.start && header.start <= last.start)) {

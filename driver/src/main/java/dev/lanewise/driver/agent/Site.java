@@ -48,6 +48,7 @@ final class Site implements InstalledCode.Dependent, Backoff.Owner {
     private final byte[] classFile;
     private final LoopInterface locals;
     private final Lookup holder;
+    private final int number;
     private final MethodHandle idle;
     private final MutableCallSite callSite;
     private final AtomicInteger entriesWhileWaiting = new AtomicInteger();
@@ -70,6 +71,7 @@ final class Site implements InstalledCode.Dependent, Backoff.Owner {
         this.classFile = classFile;
         this.locals = locals;
         this.holder = holder;
+        this.number = number;
         idle = Holder.idle(holder, number, locals);
         callSite = new MutableCallSite(idle);
     }
@@ -252,6 +254,9 @@ final class Site implements InstalledCode.Dependent, Backoff.Owner {
     private void enter(State next, MethodHandle target) {
         if (!callSite.getTarget().equals(target)) {
             callSite.setTarget(target);
+        }
+        if (state == State.LIVE || next == State.LIVE) {
+            Holder.setLive(holder, number, next == State.LIVE);
         }
         state = next;
     }

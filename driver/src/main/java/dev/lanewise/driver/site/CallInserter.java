@@ -17,6 +17,7 @@ import org.jspecify.annotations.Nullable;
 import org.objectweb.asm.Label;
 import org.objectweb.asm.commons.CodeSizeEvaluator;
 import org.objectweb.asm.tree.AbstractInsnNode;
+import org.objectweb.asm.tree.FieldInsnNode;
 import org.objectweb.asm.tree.FrameNode;
 import org.objectweb.asm.tree.JumpInsnNode;
 import org.objectweb.asm.tree.LabelNode;
@@ -52,7 +53,7 @@ final class CallInserter {
     /** In a longer method, a jump might need a wider form and a new frame. */
     private static final int JUMP_LIMIT = Short.MAX_VALUE;
 
-    static final int GOTO_BYTES = 3;
+    private static final int GOTO_BYTES = 3;
     private static final int MAX_SWITCH_PADDING = 3;
 
     private final MethodNode method;
@@ -76,8 +77,8 @@ final class CallInserter {
         }
     }
 
-    /** Inserts the call of a static method, or leaves the loop alone and says why. */
-    Outcome<LoopInterface> insert(BytecodeLoop loop, String owner, String name) {
+    /** Inserts the call of a holder's site, or leaves the loop alone and says why. */
+    Outcome<LoopInterface> insert(BytecodeLoop loop, String owner, int site) {
         if (!(loop.locals() instanceof Outcome.Done<LoopInterface>(var locals))) {
             return loop.locals();
         }
@@ -86,7 +87,7 @@ final class CallInserter {
             return refuse(loop, Kind.OBJECTS, "the loop allocates an object");
         }
         Signature signature = new Signature(locals);
-        MethodNode call = call(signature, owner, name);
+        MethodNode call = call(signature, owner, Holder.siteName(site));
         CodeSizeEvaluator callSize = new CodeSizeEvaluator(null);
         call.instructions.accept(callSize);
         boolean bridged = bodyFallsIntoHeader(loop);
@@ -106,7 +107,12 @@ final class CallInserter {
         LabelNode repeat = (LabelNode) call.instructions.getLast();
         call.instructions.insert(entry);
         splice(loop, call, bridged);
-        leadBack(loop, entry, repeat, limit);
+        leadBack(
+                loop,
+                new FieldInsnNode(GETSTATIC, owner, Holder.liveName(site), "Z"),
+                entry,
+                repeat,
+                limit);
         if (!locals.isStatePacked()) {
             method.maxLocals = scratchSlot + 1;
         }
@@ -128,14 +134,16 @@ final class CallInserter {
         return originalSize <= COMPILATION_LIMIT ? COMPILATION_LIMIT : JUMP_LIMIT;
     }
 
-    private void leadBack(BytecodeLoop loop, LabelNode entry, LabelNode repeat, int limit) {
+    private void leadBack(
+            BytecodeLoop loop, FieldInsnNode isLive, LabelNode entry, LabelNode repeat, int limit) {
         Optional<Detours> detours = loop.detours();
         if (detours.isPresent()) {
-            Reentry reentry = new Reentry(method, detours.orElseThrow());
+            Reentry reentry = new Reentry(method, detours.orElseThrow(), isLive);
             OptionalInt growth = reentry.size();
             if (growth.isPresent() && size + growth.orElseThrow() <= limit) {
                 size += growth.orElseThrow();
                 reentry.insert(entry, repeat);
+                method.maxStack = Math.max(method.maxStack, originalStack + 1);
             }
         }
     }
@@ -194,11 +202,12 @@ final class CallInserter {
     /** Where the test is laid out at the bottom, the body must jump over the call. */
     private static boolean bodyFallsIntoHeader(BytecodeLoop loop) {
         AbstractInsnNode previous = instructionBefore(loop.header());
-        return previous != null && !loop.isEnteredByFallThrough() && fallsThrough(previous);
+        return previous != null
+                && !loop.isEnteredByFallThrough()
+                && fallsThrough(previous.getOpcode());
     }
 
-    private static boolean fallsThrough(AbstractInsnNode node) {
-        int opcode = node.getOpcode();
+    private static boolean fallsThrough(int opcode) {
         return opcode != GOTO && opcode != ATHROW && (opcode < TABLESWITCH || opcode > RETURN);
     }
 
@@ -211,7 +220,7 @@ final class CallInserter {
     }
 
     /** Replaces those of a jump's or a switch's targets that the map has. */
-    static void retarget(AbstractInsnNode node, Map<LabelNode, LabelNode> moved) {
+    private static void retarget(AbstractInsnNode node, Map<LabelNode, LabelNode> moved) {
         if (node instanceof JumpInsnNode jump) {
             jump.label = moved.getOrDefault(jump.label, jump.label);
         } else if (node instanceof TableSwitchInsnNode table) {

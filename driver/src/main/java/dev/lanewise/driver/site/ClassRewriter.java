@@ -125,7 +125,7 @@ public final class ClassRewriter extends ClassVisitor {
             for (int i = 0; i < found.size(); i++) {
                 BytecodeLoop loop = found.get(i);
                 if (loop.isInnermost() == innermost) {
-                    calls.put(loop, inserter.insert(loop, holder, Holder.siteName(first + i)));
+                    calls.put(loop, inserter.insert(loop, holder, first + i));
                 }
             }
         }

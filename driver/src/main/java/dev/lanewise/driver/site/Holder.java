@@ -80,6 +80,7 @@ public final class Holder {
                 Signature signature = new Signature(locals).inCallee();
                 holder.writeSite(site, loops.get(site).nest(), signature, eager);
                 holder.writeIdle(site, signature);
+                holder.writer.visitField(ACC_STATIC, liveName(site), "Z", null, null);
             }
         }
         return holder.writer.toByteArray();
@@ -96,6 +97,20 @@ public final class Holder {
         } catch (ReflectiveOperationException e) {
             throw new LinkageError(holder + " has no site " + site, e);
         }
+    }
+
+    /** Tells a site's loop whether to come back to it after a rare path. */
+    public static void setLive(Lookup holder, int site, boolean isLive) {
+        try {
+            holder.findStaticVarHandle(holder.lookupClass(), liveName(site), boolean.class)
+                    .set(isLive);
+        } catch (ReflectiveOperationException e) {
+            throw new LinkageError(holder + " has no site " + site, e);
+        }
+    }
+
+    static String liveName(int site) {
+        return "live".concat(Integer.toString(site));
     }
 
     static String siteName(int site) {

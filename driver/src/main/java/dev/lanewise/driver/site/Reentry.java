@@ -1,6 +1,7 @@
 package dev.lanewise.driver.site;
 
 import static org.objectweb.asm.Opcodes.GOTO;
+import static org.objectweb.asm.Opcodes.IFNE;
 
 import dev.lanewise.core.bytecode.Detours;
 import java.util.ArrayList;
@@ -11,6 +12,7 @@ import java.util.Objects;
 import java.util.OptionalInt;
 import org.objectweb.asm.commons.CodeSizeEvaluator;
 import org.objectweb.asm.tree.AbstractInsnNode;
+import org.objectweb.asm.tree.FieldInsnNode;
 import org.objectweb.asm.tree.InsnList;
 import org.objectweb.asm.tree.JumpInsnNode;
 import org.objectweb.asm.tree.LabelNode;
@@ -25,27 +27,33 @@ import org.objectweb.asm.tree.TryCatchBlockNode;
  * <pre>
  *   entry:  state = site(inputs)        entry:  state = site(inputs)
  *   repeat: if (common) goto tail       repeat: if (common) goto tail
- *           detour                              detour; goto copy
+ *           detour                              detour; if (live) goto copy
  *   tail:   ...                    =>   tail:   ...
  *           goto repeat                         goto repeat
  *                                       copy:   ...
  *                                               goto entry
  * </pre>
  *
- * The ordinary back edge stays as it is. The copy lies at the method's end, and has the tail's
- * frames, lines, handlers and names, so it fails just as the tail would.
+ * The ordinary back edge stays as it is, and a site that is not live leaves the JIT compiler the
+ * loop that it would have had, however common the detour. The copy lies at the method's end, and
+ * has the tail's frames, lines, handlers and names, so it fails just as the tail would.
  */
 final class Reentry {
     /** The longest tail that is worth its copy. */
     private static final int MAX_TAIL_BYTES = 160;
 
+    /** A {@code getstatic} and an {@code ifne}. */
+    private static final int TEST_BYTES = 6;
+
     private final MethodNode method;
-    private final List<Detours.End> ends;
+    private final List<AbstractInsnNode> ends;
+    private final FieldInsnNode isLive;
     private final List<AbstractInsnNode> tail = new ArrayList<>();
     private int line;
 
-    /** The loop already has its call. */
-    Reentry(MethodNode method, Detours detours) {
+    /** The loop already has its call. The instruction reads whether its site is live. */
+    Reentry(MethodNode method, Detours detours, FieldInsnNode isLive) {
+        this.isLive = isLive;
         this.method = method;
         ends = detours.ends();
         if (detours.tail().isPresent()) {
@@ -81,7 +89,7 @@ final class Reentry {
         }
         boolean isClosed = tail.isEmpty() || tail.getLast().getOpcode() == GOTO;
         return isClosed && size.getMaxSize() <= MAX_TAIL_BYTES
-                ? OptionalInt.of(size.getMaxSize() + ends.size() * CallInserter.GOTO_BYTES)
+                ? OptionalInt.of(size.getMaxSize() + ends.size() * TEST_BYTES)
                 : OptionalInt.empty();
     }
 
@@ -102,7 +110,7 @@ final class Reentry {
         if (!tail.isEmpty()) {
             copyTail(labels);
         }
-        for (Detours.End end : ends) {
+        for (AbstractInsnNode end : ends) {
             divert(end, labels);
         }
     }
@@ -181,14 +189,11 @@ final class Reentry {
         }
     }
 
-    private void divert(Detours.End end, Map<LabelNode, LabelNode> labels) {
-        if (!end.fallsThrough()) {
-            CallInserter.retarget(end.from(), labels);
-        } else if (end.from().getNext() instanceof LabelNode join) {
-            method.instructions.insert(end.from(), new JumpInsnNode(GOTO, labels.get(join)));
-        } else {
-            // The path fell into the header, and now meets the jump over the call.
-            CallInserter.retarget(end.from().getNext(), labels);
-        }
+    private void divert(AbstractInsnNode end, Map<LabelNode, LabelNode> labels) {
+        // A path that fell into the header now meets the jump over the call.
+        AbstractInsnNode way = end.getOpcode() == GOTO ? end : end.getNext();
+        LabelNode join = way instanceof JumpInsnNode jump ? jump.label : (LabelNode) way;
+        method.instructions.insertBefore(way, isLive.clone(labels));
+        method.instructions.insertBefore(way, new JumpInsnNode(IFNE, labels.get(join)));
     }
 }
