@@ -1,6 +1,5 @@
 package dev.lanewise.driver.agent;
 
-import dev.lanewise.core.bytecode.LoopInterface;
 import dev.lanewise.driver.site.ClassRewriter.FoundLoop;
 import dev.lanewise.driver.site.Holder;
 import java.lang.invoke.CallSite;
@@ -30,14 +29,21 @@ final class ClassSites implements BiFunction<Lookup, Integer, CallSite> {
 
     @Override
     public CallSite apply(Lookup holder, Integer number) {
-        return site(holder, number).link();
+        return number < 0 ? site(holder, ~number).liveness() : site(holder, number).link();
     }
 
     private synchronized Site site(Lookup holder, int number) {
         Site site = sites[number];
         if (site == null) {
-            LoopInterface locals = loops.get(number).call().orElseThrow();
-            site = new Site(engine, records.get(number), classFile, locals, holder, number);
+
+            site =
+                    new Site(
+                            engine,
+                            records.get(number),
+                            classFile,
+                            loops.get(number),
+                            holder,
+                            number);
             sites[number] = site;
         }
         return site;

@@ -10,6 +10,7 @@ import dev.lanewise.core.bytecode.LoopInterface;
 import dev.lanewise.core.bytecode.Utf16;
 import dev.lanewise.driver.report.Verdict;
 import dev.lanewise.driver.site.Backoff;
+import dev.lanewise.driver.site.ClassRewriter.FoundLoop;
 import dev.lanewise.driver.site.Holder;
 import dev.lanewise.driver.site.LinkedKernel;
 import dev.lanewise.driver.site.LiveSite;
@@ -49,8 +50,10 @@ final class Site implements InstalledCode.Dependent, Backoff.Owner {
     private final LoopInterface locals;
     private final Lookup holder;
     private final int number;
+    private final boolean isReentered;
     private final MethodHandle idle;
     private final MutableCallSite callSite;
+    private final MutableCallSite liveness = new MutableCallSite(MethodHandles.zero(boolean.class));
     private final AtomicInteger entriesWhileWaiting = new AtomicInteger();
 
     // These change under the site's lock.
@@ -63,13 +66,14 @@ final class Site implements InstalledCode.Dependent, Backoff.Owner {
             Engine engine,
             LoopRecord record,
             byte[] classFile,
-            LoopInterface locals,
+            FoundLoop loop,
             Lookup holder,
             int number) {
         this.engine = engine;
         this.record = record;
         this.classFile = classFile;
-        this.locals = locals;
+        locals = loop.call().orElseThrow();
+        isReentered = loop.isReentered();
         this.holder = holder;
         this.number = number;
         idle = Holder.idle(holder, number, locals);
@@ -82,6 +86,11 @@ final class Site implements InstalledCode.Dependent, Backoff.Owner {
     CallSite link() {
         engine.executor().execute(() -> compile(State.NEW, null));
         return callSite;
+    }
+
+    /** Tells the loop's rare paths whether to come back to the site. */
+    CallSite liveness() {
+        return liveness;
     }
 
     private void compile(State expected, @Nullable Sample sample) {
@@ -255,8 +264,9 @@ final class Site implements InstalledCode.Dependent, Backoff.Owner {
         if (!callSite.getTarget().equals(target)) {
             callSite.setTarget(target);
         }
-        if (state == State.LIVE || next == State.LIVE) {
-            Holder.setLive(holder, number, next == State.LIVE);
+        if (isReentered && (state == State.LIVE || next == State.LIVE)) {
+            liveness.setTarget(MethodHandles.constant(boolean.class, next == State.LIVE));
+            Holder.wake(holder, number);
         }
         state = next;
     }

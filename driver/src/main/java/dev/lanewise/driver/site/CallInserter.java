@@ -8,6 +8,7 @@ import dev.lanewise.core.Refusal.Kind;
 import dev.lanewise.core.bytecode.BytecodeLoop;
 import dev.lanewise.core.bytecode.Detours;
 import dev.lanewise.core.bytecode.LoopInterface;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -17,11 +18,11 @@ import org.jspecify.annotations.Nullable;
 import org.objectweb.asm.Label;
 import org.objectweb.asm.commons.CodeSizeEvaluator;
 import org.objectweb.asm.tree.AbstractInsnNode;
-import org.objectweb.asm.tree.FieldInsnNode;
 import org.objectweb.asm.tree.FrameNode;
 import org.objectweb.asm.tree.JumpInsnNode;
 import org.objectweb.asm.tree.LabelNode;
 import org.objectweb.asm.tree.LookupSwitchInsnNode;
+import org.objectweb.asm.tree.MethodInsnNode;
 import org.objectweb.asm.tree.MethodNode;
 import org.objectweb.asm.tree.TableSwitchInsnNode;
 
@@ -61,6 +62,7 @@ final class CallInserter {
     private final int originalSize;
     private final int originalStack;
     private final int scratchSlot;
+    private final List<BytecodeLoop> reentered = new ArrayList<>();
 
     /** An upper bound, since a switch that moves may need more padding. */
     private int size;
@@ -109,7 +111,7 @@ final class CallInserter {
         splice(loop, call, bridged);
         leadBack(
                 loop,
-                new FieldInsnNode(GETSTATIC, owner, Holder.liveName(site), "Z"),
+                new MethodInsnNode(INVOKESTATIC, owner, Holder.liveName(site), "()Z"),
                 entry,
                 repeat,
                 limit);
@@ -134,8 +136,17 @@ final class CallInserter {
         return originalSize <= COMPILATION_LIMIT ? COMPILATION_LIMIT : JUMP_LIMIT;
     }
 
+    /** Whether a loop has been given a {@link Reentry}. */
+    boolean isReentered(BytecodeLoop loop) {
+        return reentered.contains(loop);
+    }
+
     private void leadBack(
-            BytecodeLoop loop, FieldInsnNode isLive, LabelNode entry, LabelNode repeat, int limit) {
+            BytecodeLoop loop,
+            MethodInsnNode isLive,
+            LabelNode entry,
+            LabelNode repeat,
+            int limit) {
         Optional<Detours> detours = loop.detours();
         if (detours.isPresent()) {
             Reentry reentry = new Reentry(method, detours.orElseThrow(), isLive);
@@ -143,6 +154,7 @@ final class CallInserter {
             if (growth.isPresent() && size + growth.orElseThrow() <= limit) {
                 size += growth.orElseThrow();
                 reentry.insert(entry, repeat);
+                reentered.add(loop);
                 method.maxStack = Math.max(method.maxStack, originalStack + 1);
             }
         }

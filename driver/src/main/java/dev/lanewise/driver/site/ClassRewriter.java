@@ -30,8 +30,10 @@ public final class ClassRewriter extends ClassVisitor {
      * A loop over primitive arrays, with what its call passes or why it has none.
      *
      * @param nest the number of the site that counts its heat: its own, or an enclosing loop's
+     * @param isReentered whether rare paths ask if the site is live, and lead back to it
      */
-    public record FoundLoop(LoopId id, Outcome<LoopInterface> call, int nest) {}
+    public record FoundLoop(
+            LoopId id, Outcome<LoopInterface> call, int nest, boolean isReentered) {}
 
     /**
      * A class with its calls.
@@ -134,7 +136,9 @@ public final class ClassRewriter extends ClassVisitor {
                     new LoopId(className, method.name, method.desc, loop.ordinal(), loop.line());
             Outcome<LoopInterface> call = Objects.requireNonNull(calls.get(loop));
             changed |= call instanceof Outcome.Done<LoopInterface>;
-            loops.add(new FoundLoop(id, call, first + nestOf(loop, found)));
+            loops.add(
+                    new FoundLoop(
+                            id, call, first + nestOf(loop, found), inserter.isReentered(loop)));
         }
     }
 

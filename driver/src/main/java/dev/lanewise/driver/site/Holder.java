@@ -35,7 +35,8 @@ import org.objectweb.asm.Type;
  *
  * <p>The holder names only classes of {@code java.base}, so it works in every loader and module.
  * Its class data must be a {@code BiFunction<Lookup, Integer, CallSite>} that links a site, given
- * the holder's lookup and the site's number.
+ * the holder's lookup and the site's number. For the number's complement, it links the question
+ * whether that site is live.
  */
 public final class Holder {
     /** A loop is hot once it has run about this many iterations. */
@@ -80,7 +81,9 @@ public final class Holder {
                 Signature signature = new Signature(locals).inCallee();
                 holder.writeSite(site, loops.get(site).nest(), signature, eager);
                 holder.writeIdle(site, signature);
-                holder.writer.visitField(ACC_STATIC, liveName(site), "Z", null, null);
+                if (loops.get(site).isReentered()) {
+                    holder.writeIsLive(site);
+                }
             }
         }
         return holder.writer.toByteArray();
@@ -99,11 +102,11 @@ public final class Holder {
         }
     }
 
-    /** Tells a site's loop whether to come back to it after a rare path. */
-    public static void setLive(Lookup holder, int site, boolean isLive) {
+    /** Makes a reentered loop start to ask whether its site is live. */
+    public static void wake(Lookup holder, int site) {
         try {
             holder.findStaticVarHandle(holder.lookupClass(), liveName(site), boolean.class)
-                    .set(isLive);
+                    .set(true);
         } catch (ReflectiveOperationException e) {
             throw new LinkageError(holder + " has no site " + site, e);
         }
@@ -135,8 +138,8 @@ public final class Holder {
         }
         code.visitLabel(link);
         signature.pushInputs(code);
-        Handle bootstrap = new Handle(H_INVOKESTATIC, name, "link", BOOTSTRAP, false);
-        code.visitInvokeDynamicInsn("advance", signature.descriptor(), bootstrap, site);
+
+        code.visitInvokeDynamicInsn("advance", signature.descriptor(), bootstrap(), site);
         code.visitLabel(linked);
         code.visitInsn(signature.result().getOpcode(IRETURN));
 
@@ -178,6 +181,32 @@ public final class Holder {
         code.visitLdcInsn(entry);
         code.visitInsn(LADD);
         code.visitFieldInsn(PUTSTATIC, name, heat, "J");
+    }
+
+    /** {@code hasBeenLive && invokedynamic()}, which folds to false once the site is turned off. */
+    private void writeIsLive(int site) {
+        writer.visitField(ACC_STATIC, liveName(site), "Z", null, null);
+        MethodVisitor code = begin(liveName(site), "()Z");
+        Label link = new Label();
+        Label failed = new Label();
+        Label no = new Label();
+        code.visitTryCatchBlock(link, failed, failed, null);
+        code.visitFieldInsn(GETSTATIC, name, liveName(site), "Z");
+        code.visitJumpInsn(IFEQ, no);
+        code.visitLabel(link);
+        code.visitInvokeDynamicInsn("isLive", "()Z", bootstrap(), ~site);
+        code.visitInsn(IRETURN);
+        code.visitLabel(failed);
+        code.visitFrame(F_SAME1, 0, null, 1, new Object[] {"java/lang/Throwable"});
+        code.visitInsn(POP);
+        code.visitLabel(no);
+        code.visitFrame(F_SAME, 0, null, 0, null);
+        code.visitInsn(ICONST_0);
+        end(code, IRETURN);
+    }
+
+    private Handle bootstrap() {
+        return new Handle(H_INVOKESTATIC, name, "link", BOOTSTRAP, false);
     }
 
     private void writeIdle(int site, Signature signature) {

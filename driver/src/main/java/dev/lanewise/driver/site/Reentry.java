@@ -12,12 +12,12 @@ import java.util.Objects;
 import java.util.OptionalInt;
 import org.objectweb.asm.commons.CodeSizeEvaluator;
 import org.objectweb.asm.tree.AbstractInsnNode;
-import org.objectweb.asm.tree.FieldInsnNode;
 import org.objectweb.asm.tree.InsnList;
 import org.objectweb.asm.tree.JumpInsnNode;
 import org.objectweb.asm.tree.LabelNode;
 import org.objectweb.asm.tree.LineNumberNode;
 import org.objectweb.asm.tree.LocalVariableNode;
+import org.objectweb.asm.tree.MethodInsnNode;
 import org.objectweb.asm.tree.MethodNode;
 import org.objectweb.asm.tree.TryCatchBlockNode;
 
@@ -42,17 +42,17 @@ final class Reentry {
     /** The longest tail that is worth its copy. */
     private static final int MAX_TAIL_BYTES = 160;
 
-    /** A {@code getstatic} and an {@code ifne}. */
+    /** A {@code invokestatic} and an {@code ifne}. */
     private static final int TEST_BYTES = 6;
 
     private final MethodNode method;
     private final List<AbstractInsnNode> ends;
-    private final FieldInsnNode isLive;
+    private final MethodInsnNode isLive;
     private final List<AbstractInsnNode> tail = new ArrayList<>();
     private int line;
 
-    /** The loop already has its call. The instruction reads whether its site is live. */
-    Reentry(MethodNode method, Detours detours, FieldInsnNode isLive) {
+    /** The loop already has its call. The instruction asks whether its site is live. */
+    Reentry(MethodNode method, Detours detours, MethodInsnNode isLive) {
         this.isLive = isLive;
         this.method = method;
         ends = detours.ends();
