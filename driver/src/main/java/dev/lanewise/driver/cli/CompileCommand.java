@@ -76,7 +76,7 @@ final class CompileCommand implements Callable<Integer> {
                 throw new CommandLine.ParameterException(
                         spec.commandLine(), "a .ll file is compiled alone; give one input");
             }
-            List<Finding> findings = pipeline.examine(program, forms(), err);
+            List<Finding> findings = pipeline.examine(program, forms(), /* keepsCode= */ true, err);
             write(isModule ? render(program.irFiles().getFirst()) : render(findings));
             return reportOmissions(findings, err);
         }

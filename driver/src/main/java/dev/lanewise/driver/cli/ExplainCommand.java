@@ -33,7 +33,8 @@ final class ExplainCommand implements Runnable {
         CommandLine line = spec.commandLine();
         String target = pipeline.target().name();
         try (Program program = pipeline.readInputs()) {
-            List<Finding> findings = pipeline.examine(program, Set.of(), line.getErr());
+            List<Finding> findings =
+                    pipeline.examine(program, Set.of(), /* keepsCode= */ false, line.getErr());
             String text =
                     switch (format) {
                         case TEXT -> Explanation.of(findings, program::sourceLines, target);

@@ -27,6 +27,11 @@ record Finding(
         return owner.place(report.method(), report.line());
     }
 
+    /** The same but for its code, of which a large jar has more than a heap can hold. */
+    Finding withoutCode() {
+        return new Finding(owner, report, isCandidate, Optional.empty(), Optional.empty(), stages);
+    }
+
     Optional<String> last(Trace.Form form) {
         return stages.reversed().stream()
                 .filter(stage -> stage.form == form)

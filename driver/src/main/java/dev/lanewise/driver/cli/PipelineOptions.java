@@ -125,7 +125,8 @@ final class PipelineOptions {
     }
 
     /** Examines classes in parallel. The result is ordered by class name, then as in the class. */
-    List<Finding> examine(Program program, Set<Trace.Form> forms, PrintWriter err) {
+    List<Finding> examine(
+            Program program, Set<Trace.Form> forms, boolean keepsCode, PrintWriter err) {
         ClassFilter filter = new ClassFilter(include, exclude);
         List<InputClass> classes =
                 program.classes().stream().filter(c -> filter.accepts(c.file().name())).toList();
@@ -145,6 +146,7 @@ final class PipelineOptions {
                                         new Examiner(
                                                 program, input, pipeline(machine, input), wanted))
                         .flatMap(examiner -> examiner.examine(this::takesMethod).stream())
+                        .map(finding -> keepsCode || trace ? finding : finding.withoutCode())
                         .collect(Collectors.toCollection(ArrayList::new));
         for (IrFile file : program.irFiles()) {
             findings.addAll(
