@@ -32,7 +32,7 @@ import org.openjdk.jmh.annotations.*;
 public class PlanAnalyses {
     private static final Type INTS = new Type.Vector(Scalar.I32, Plan.VF);
     private static final List<Lanes> CANDIDATES =
-            Stream.of(4, 8, 16, 32, 64).map(Lanes::fixed).toList();
+            Stream.of(2, 4, 8, 16, 32, 64, 128, 256).map(Lanes::fixed).toList();
 
     /** How the recipes of the loop's body use each other. */
     public enum Shape {
@@ -86,7 +86,7 @@ public class PlanAnalyses {
         return TypeInference.firstStale(plan);
     }
 
-    /** Liveness and the peak number of registers, for five lane counts. */
+    /** Liveness and the peak number of registers, for eight lane counts. */
     @Benchmark
     public List<RegisterUsage> registerUsage() {
         return RegisterUsage.of(plan, CANDIDATES, target);

@@ -50,9 +50,13 @@ public abstract sealed class Region extends PlanBlock permits LoopRegion, Replic
     }
 
     static List<PlanBlock> blocksFrom(PlanBlock entry) {
-        return entry.successors().isEmpty()
-                ? List.of(entry)
-                : Graphs.reversePostorder(entry, PlanBlock::successors);
+        // Most graphs are one chain, which needs no search.
+        List<PlanBlock> chain = new ArrayList<>(List.of(entry));
+        List<PlanBlock> next = entry.successors();
+        for (; next.size() == 1; next = next.getFirst().successors()) {
+            chain.add(next.getFirst());
+        }
+        return next.isEmpty() ? chain : Graphs.reversePostorder(entry, PlanBlock::successors);
     }
 
     static List<BasicBlock> flatten(List<PlanBlock> blocks) {

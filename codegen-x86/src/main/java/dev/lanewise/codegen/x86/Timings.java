@@ -35,7 +35,7 @@ record Timings(CpuModel cpu) {
         List<Operand> operands = instruction.operands();
         int bits = variant.bits();
         TimingClass own = classOf(instruction);
-        if (SELF_CONTAINED.contains(own) || operands.stream().noneMatch(InstructionSet::isMemory)) {
+        if (SELF_CONTAINED.contains(own) || !hasMemory(operands)) {
             return line(own, bits);
         }
         boolean stores = InstructionSet.isMemory(operands.getFirst()) && !variant.writesFlags();
@@ -52,6 +52,15 @@ record Timings(CpuModel cpu) {
         }
         double slots = stores ? access.microOps() : line(TimingClass.FOLDED_LOAD, bits).microOps();
         return line(own, bits).plus(new Timing(0, 0, slots, access.demands()));
+    }
+
+    private static boolean hasMemory(List<Operand> operands) {
+        for (Operand operand : operands) {
+            if (InstructionSet.isMemory(operand)) {
+                return true;
+            }
+        }
+        return false;
     }
 
     private static TimingClass classOf(Instruction<Variant> instruction) {

@@ -1,6 +1,7 @@
 package dev.lanewise.core.bytecode;
 
 import java.util.ArrayList;
+import java.util.BitSet;
 import java.util.List;
 
 /** A basic block of bytecode. The same handlers cover all of its instructions. */
@@ -20,12 +21,26 @@ final class CodeBlock {
     /** The reachable blocks that have this one as a successor or as a handler. */
     final List<CodeBlock> predecessors = new ArrayList<>(2);
 
+    /** The slots that the block writes, and those that it reads before it does. */
+    final BitSet written = new BitSet();
+
+    final BitSet readFirst = new BitSet();
+
     /** The block's place in reverse postorder. */
     int rank;
 
     CodeBlock(int start, List<Instruction> instructions) {
         this.start = start;
         this.instructions = instructions;
+        for (Instruction instruction : instructions) {
+            int read = instruction.localRead();
+            if (read != Instruction.NO_LOCAL && !written.get(read)) {
+                readFirst.set(read);
+            }
+            if (instruction.localWritten() != Instruction.NO_LOCAL) {
+                written.set(instruction.localWritten());
+            }
+        }
     }
 
     Instruction first() {

@@ -38,14 +38,8 @@ final class Liveness {
         for (CodeBlock successor : block.successors) {
             live.or(at(successor));
         }
-        for (Instruction instruction : block.instructions.reversed()) {
-            if (instruction.localWritten() != Instruction.NO_LOCAL) {
-                live.clear(instruction.localWritten());
-            }
-            if (instruction.localRead() != Instruction.NO_LOCAL) {
-                live.set(instruction.localRead());
-            }
-        }
+        live.andNot(block.written);
+        live.or(block.readFirst);
         // A handler may be entered before the block has written anything.
         for (CodeBlock handler : block.handlers) {
             live.or(at(handler));

@@ -142,7 +142,11 @@ public final class TripCount<V extends Node<V>> {
 
     /** A margin that starts no higher and shrinks no slower runs out first. */
     private boolean covers(Margin<V> stronger, Margin<V> weaker) {
-        return algebra.rangeOf(algebra.sub(weaker.step(), stronger.step())).isNonNegative()
-                && algebra.rangeOf(algebra.sub(weaker.start(), stronger.start())).isNonNegative();
+        return isAtLeast(weaker.step(), stronger.step())
+                && isAtLeast(weaker.start(), stronger.start());
+    }
+
+    private boolean isAtLeast(Scev<V> a, Scev<V> b) {
+        return a.equals(b) || algebra.rangeOf(algebra.sub(a, b)).isNonNegative();
     }
 }
