@@ -8,8 +8,10 @@ import dev.lanewise.codegen.machine.Register.Virtual;
 import dev.lanewise.codegen.machine.Row;
 import dev.lanewise.codegen.target.RegisterFile;
 import dev.lanewise.core.target.RegisterClass;
+import java.util.EnumMap;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 
 /**
@@ -20,8 +22,8 @@ final class LoopRegisters {
     private final Set<Virtual> defined = new HashSet<>();
     private final Set<Virtual> alive = new HashSet<>();
     private final Set<Virtual> invariant = new HashSet<>();
-    private final int[] aliveByClass = new int[RegisterClass.values().length];
-    private final int[] peak = new int[aliveByClass.length];
+    private final Map<RegisterClass, Integer> aliveByClass = new EnumMap<>(RegisterClass.class);
+    private final Map<RegisterClass, Integer> peak = new EnumMap<>(RegisterClass.class);
 
     private LoopRegisters() {}
 
@@ -30,11 +32,11 @@ final class LoopRegisters {
         LoopRegisters sweep = new LoopRegisters();
         loop.forEach(sweep::findDefinitions);
         loop.reversed().forEach(sweep::passBackward);
-        sweep.invariant.forEach(it -> sweep.peak[it.registerClass().ordinal()]++);
+        sweep.invariant.forEach(it -> sweep.peak.merge(it.registerClass(), 1, Integer::sum));
         int excess = 0;
         for (RegisterClass registers : List.of(RegisterClass.VECTOR, RegisterClass.PREDICATE)) {
             int available = RegisterFile.only(registers, file.allocatable()).size();
-            excess += Math.max(0, sweep.peak[registers.ordinal()] - available);
+            excess += Math.max(0, sweep.peak.getOrDefault(registers, 0) - available);
         }
         return excess;
     }
@@ -72,14 +74,14 @@ final class LoopRegisters {
         if (!defined.contains(register)) {
             invariant.add(register);
         } else if (alive.add(register)) {
-            int kind = register.registerClass().ordinal();
-            peak[kind] = Math.max(peak[kind], ++aliveByClass[kind]);
+            RegisterClass kind = register.registerClass();
+            peak.merge(kind, aliveByClass.merge(kind, 1, Integer::sum), Math::max);
         }
     }
 
     private void write(Virtual register) {
         if (alive.remove(register)) {
-            aliveByClass[register.registerClass().ordinal()]--;
+            aliveByClass.merge(register.registerClass(), -1, Integer::sum);
         }
     }
 }
