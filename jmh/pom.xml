@@ -88,6 +88,10 @@
       <plugin>
         <artifactId>maven-compiler-plugin</artifactId>
         <configuration>
+          <!-- Some libraries name annotations that they do not ship, and only JMH extends workloads. -->
+          <compilerArgs combine.children="append">
+            <arg>-Xlint:-classfile,-this-escape</arg>
+          </compilerArgs>
           <annotationProcessorPaths combine.children="append">
             <path>
               <groupId>org.openjdk.jmh</groupId>

@@ -19,18 +19,18 @@ public abstract class Library extends Workload {
         return new Object[] {result};
     }
 
-    final byte[] bytes(int count) {
+    byte[] bytes(int count) {
         byte[] bytes = new byte[count];
         random.nextBytes(bytes);
         return bytes;
     }
 
-    final double[] doubles(int count) {
+    double[] doubles(int count) {
         return random.doubles(count, -1, 1).toArray();
     }
 
     /** Lines of words in ASCII, from a vocabulary that makes them as compressible as prose. */
-    final String text(int length) {
+    String text(int length) {
         StringBuilder text = new StringBuilder();
         while (text.length() < length) {
             Random word = new Random(random.nextInt(1 + random.nextInt(2000)));
