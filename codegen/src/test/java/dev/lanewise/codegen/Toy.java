@@ -179,7 +179,7 @@ public final class Toy implements Target<Toy.Name> {
                 case Op.Cast(var op, var operand, Scalar _) when op == CastOp.TRUNC ->
                         s.register(operand);
                 case Op.Binary(var op, var left, var right, _) -> binary(op, left, right);
-                case Op.Fma(var a, var b, var sum) ->
+                case Op.Fma(var a, var b, var sum, _) ->
                         s.update(type, new Name("fma"), s.register(sum), s.use(a), s.use(b));
                 case Op.Load(_, var at, var mask) when mask == null ->
                         s.define(type, new Name("load"), memory(at));

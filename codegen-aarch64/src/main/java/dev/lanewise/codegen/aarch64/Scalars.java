@@ -50,7 +50,7 @@ final class Scalars {
                     kind.isCommutative() && left.isConstant()
                             ? binary(kind, shape, right, left)
                             : binary(kind, shape, left, right);
-            case Fma(var left, var right, var addend) ->
+            case Fma(var left, var right, var addend, _) ->
                     code.make(Base.FMADD, shape, code.in(left), code.in(right), code.in(addend));
             case Compare<Value> _ -> conditions.materialize(Base.CSET, value);
             case Select<Value> select -> choose(select, shape);

@@ -101,7 +101,7 @@ final class X86Selector implements Selector<Variant> {
             case Constant(_, long bits) -> constant(type, bits);
             case Unary<Value> op -> unary(op);
             case Binary<Value> op -> binary(value, op);
-            case Fma(var left, var right, var addend) -> floats.fma(left, right, addend);
+            case Fma(var left, var right, var addend, _) -> floats.fma(left, right, addend);
             case Compare(var relation, var left, var right) ->
                     type instanceof Mask
                             ? comparisons.compare(relation, left, right, null)

@@ -3,6 +3,7 @@ package dev.lanewise.core.carried;
 import dev.lanewise.core.evolution.Scev;
 import dev.lanewise.core.ir.BinaryOp;
 import dev.lanewise.core.ir.Node;
+import dev.lanewise.core.ir.Op;
 import dev.lanewise.core.ir.Relation;
 import dev.lanewise.core.ir.Type.Scalar;
 import java.util.ArrayList;
@@ -43,7 +44,13 @@ public sealed interface CarriedValue<V extends Node<V>> {
      * @param ordered whether it is a floating-point sum that must be added up in the loop's order
      * @param narrow the type to which each update cuts it, if that is not its own
      */
-    record Updates<V>(BinaryOp op, List<V> chain, boolean ordered, @Nullable Narrow narrow) {}
+    record Updates<V extends Node<V>>(
+            BinaryOp op, List<V> chain, boolean ordered, @Nullable Narrow narrow) {
+        /** Whether it adds a product without rounding it, so that its term is no value. */
+        public boolean isFused() {
+            return chain.stream().anyMatch(link -> link.op() instanceof Op.Fma<V>);
+        }
+    }
 
     /** A narrow type, and how its values are extended. */
     record Narrow(Scalar type, boolean signed) {}

@@ -54,7 +54,7 @@ public record CarriedValues<V extends Node<V>>(List<CarriedValue<V>> values, Lis
     }
 
     /** Those of a phi's dependents that lead to its next value. */
-    private static <V extends Node<V>> List<V> cycle(
+    public static <V extends Node<V>> List<V> cycle(
             LinearLoop<V> loop, V next, List<V> dependents) {
         Set<V> leading = new HashSet<>(Set.of(next));
         for (V value : dependents.reversed()) {

@@ -54,18 +54,18 @@ final class Reductions<V extends Node<V>> {
         if (!cycle.stream().allMatch(matcher::accepts) || matcher.op == null) {
             return null;
         }
+        Updates<V> updates = new Updates<>(matcher.op, cycle, matcher.ordered, matcher.narrow);
         boolean changesWidth = matcher.narrow != null || matcher.widens;
         if ((changesWidth && !isModular(matcher.op))
                 || (matcher.narrow != null && (matcher.widens || !matcher.cut.contains(next)))
-                || (matcher.ordered && matcher.updatesTwice)) {
+                || (matcher.ordered && (matcher.updatesTwice || updates.isFused()))) {
             return null;
         }
-        Updates<V> updates = new Updates<>(matcher.op, cycle, matcher.ordered, matcher.narrow);
         if (matcher.chain.stream()
                 .allMatch(link -> matcher.chain.containsAll(loop.usersOf(link)))) {
             return new Reduction<>(phi, updates);
         }
-        return matcher.ordered ? null : new Scan<>(phi, updates);
+        return matcher.ordered || updates.isFused() ? null : new Scan<>(phi, updates);
     }
 
     /** Whether the low bits of the result depend only on the low bits of the operands. */
@@ -102,6 +102,11 @@ final class Reductions<V extends Node<V>> {
                     cutsTo(link, mask.is(0xFF) ? Scalar.I8 : Scalar.I16, false);
             case Binary<V> update ->
                     link.type().laneBits() >= type.laneBits() && acceptsUpdate(link, update);
+            case Fma(var a, var b, _, var flags) -> {
+                boolean adds = op == null || op == BinaryOp.FADD;
+                op = BinaryOp.FADD;
+                yield adds && flags.has(Flag.REASSOC) && !chain.contains(a) && !chain.contains(b);
+            }
             case null, default -> false;
         };
     }

@@ -32,19 +32,31 @@ final class Selections<V extends Node<V>> {
         if (own == null) {
             return null;
         }
+        // A key that the loop reads on its way may still be a scan, which the condition follows.
+        Selection<V> keyed = match(own, conjuncts(own));
+        return keyed != null ? keyed : match(own, List.of());
+    }
+
+    /** The selection with its key in one of the given tests, or with none. */
+    private @Nullable Selection<V> match(Update<V> own, List<V> tests) {
         // All that may depend on the selected values: their updates, and the test of the key.
         Set<V> group = new HashSet<>();
         List<Payload<V>> payloads = new ArrayList<>();
         for (V member : loop.phis()) {
             Update<V> update = updateOf(member);
-            if (update != null && isSameCondition(own, update)) {
+            if (update != null
+                    && isSameCondition(own, update)
+                    && isOnlyHeld(member, update, tests)) {
                 payloads.add(new Payload<>(member, update.offered()));
                 group.addAll(List.of(member, update.next()));
             }
         }
+        if (!group.contains(own.next())) {
+            return null;
+        }
         V test = own.condition();
         CarriedValue.Key<V> key = null;
-        for (V conjunct : conjuncts(own)) {
+        for (V conjunct : tests) {
             boolean alone = test.equals(conjunct);
             if (key == null) {
                 key = takeKey(conjunct, own.takesIf(), alone, payloads, group);
@@ -66,6 +78,17 @@ final class Selections<V extends Node<V>> {
             return null;
         }
         return new Selection<>(test, own.takesIf(), key, payloads);
+    }
+
+    /** Any other phi under the same condition, such as a counter, is classified by itself. */
+    private boolean isOnlyHeld(V phi, Update<V> update, List<V> tests) {
+        return loop.usersOf(update.next()).equals(List.of(phi))
+                && loop.usersOf(phi).stream()
+                        .allMatch(user -> user.equals(update.next()) || isAmong(user, tests));
+    }
+
+    private boolean isAmong(V test, List<V> tests) {
+        return tests.stream().anyMatch(it -> it.equals(test) || Conditions.areOpposite(it, test));
     }
 
     private List<V> conjuncts(Update<V> update) {

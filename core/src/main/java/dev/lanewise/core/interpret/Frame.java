@@ -112,7 +112,7 @@ final class Frame {
                     out.set(i, Arithmetic.unary(kind, a.element, a.bits[i]), a.poison[i]);
                 }
             }
-            case Fma(var left, var right, var addend) -> {
+            case Fma(var left, var right, var addend, _) -> {
                 Register a = of(left);
                 Register b = of(right);
                 Register c = of(addend);

@@ -39,6 +39,9 @@ public record Flags(int bits) {
 
     /** The operation, with the permission to reorder it if it is floating-point arithmetic. */
     public static <V extends Node<V>> Op<V> allowingReordering(Op<V> op) {
+        if (op instanceof Op.Fma(var a, var b, var addend, var flags)) {
+            return new Op.Fma<>(a, b, addend, flags.with(Flag.REASSOC));
+        }
         return op instanceof Op.Binary(var kind, var a, var b, var flags) && kind.isFloat()
                 ? new Op.Binary<>(kind, a, b, flags.with(Flag.REASSOC))
                 : op;

@@ -45,8 +45,13 @@ public sealed interface Op<V extends Node<V>> {
     record Binary<V extends Node<V>>(BinaryOp op, V left, V right, Flags flags)
             implements ElementWise<V> {}
 
-    /** {@code left * right + addend}, rounded once. */
-    record Fma<V extends Node<V>>(V left, V right, V addend) implements ElementWise<V> {}
+    /** {@code left * right + addend}, rounded once. Its one flag allows a sum to be reordered. */
+    record Fma<V extends Node<V>>(V left, V right, V addend, Flags flags)
+            implements ElementWise<V> {
+        public Fma(V left, V right, V addend) {
+            this(left, right, addend, Flags.NONE);
+        }
+    }
 
     record Compare<V extends Node<V>>(Relation relation, V left, V right)
             implements ElementWise<V> {}

@@ -24,7 +24,7 @@ final class Operands {
             case Unary(_, var a) -> List.of(a);
             case Call(_, _, var inputs) -> inputs;
             case Assume(var condition) -> List.of(condition);
-            case Fma(var a, var b, var c) -> List.of(a, b, c);
+            case Fma(var a, var b, var c, _) -> List.of(a, b, c);
             case Select(var c, var a, var b) -> List.of(c, a, b);
             case Splat(var a, _) -> List.of(a);
             case ActiveLanes(var count, _) -> List.of(count);
@@ -75,7 +75,8 @@ final class Operands {
                     new Call<>(resize(type, lanes), callee, inputs.stream().map(f).toList());
             case Assume(var condition) -> new Assume<>(f.apply(condition));
             case Unary(var kind, var a) -> new Unary<>(kind, f.apply(a));
-            case Fma(var a, var b, var c) -> new Fma<>(f.apply(a), f.apply(b), f.apply(c));
+            case Fma(var a, var b, var c, var flags) ->
+                    new Fma<>(f.apply(a), f.apply(b), f.apply(c), flags);
             case Select(var c, var a, var b) -> new Select<>(f.apply(c), f.apply(a), f.apply(b));
             case VScale() -> new VScale<>();
             case Splat(var a, var type) ->

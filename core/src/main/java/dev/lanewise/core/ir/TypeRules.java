@@ -51,7 +51,7 @@ public final class TypeRules {
                     require(allows(kind, flag), () -> kind + " takes no flag " + flag);
                 }
             }
-            case Fma(var left, var right, var addend) -> {
+            case Fma(var left, var right, var addend, _) -> {
                 numbers(left.type(), true);
                 expect("the right operand", right, left.type());
                 expect("the addend", addend, left.type());

@@ -17,7 +17,7 @@ final class Typing {
             case Compare(_, var left, _) -> left.type().condition();
             case Select(_, var ifTrue, _) -> ifTrue.type();
             case Unary(_, var operand) -> operand.type();
-            case Fma(var left, _, _) -> left.type();
+            case Fma(var left, _, _, _) -> left.type();
             case Call(var type, _, _) -> type;
             case Offset<V> _, AddressOf<V> _ -> Scalar.PTR;
             case Load(var type, _, _) -> type;

@@ -49,8 +49,10 @@ public final class Folder<V extends Node<V>> implements Emitter<V> {
                     out.compare(relation.swapped(), b, a);
             case Select(var test, var a, var b) when test.isConstant() || a.equals(b) ->
                     test.is(0) ? b : a;
+            // A scalar load of a plan may yet lose its mask, and with it the zero.
             case Select(var test, var loaded, var zero)
                     when zero.is(0)
+                            && loaded.type() instanceof Type.Wide
                             && loaded.op() instanceof Load(_, _, var mask)
                             && test.equals(mask) ->
                     loaded;

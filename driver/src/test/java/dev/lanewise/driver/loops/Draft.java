@@ -4,6 +4,7 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.random.RandomGenerator;
 import java.util.stream.Collectors;
 
@@ -45,7 +46,7 @@ final class Draft {
     final List<String> body = new ArrayList<>();
 
     /** The most elements of an array that one iteration covers. */
-    int span = 1;
+    private int span = 1;
 
     private final Map<String, Input> inputs = new LinkedHashMap<>();
 
@@ -92,6 +93,23 @@ final class Draft {
     /** An array that nothing else in the loop names. */
     String freshArray(String element) {
         return input(element + "[]", "out" + inputs.size());
+    }
+
+    /** An element to store to, in an array of its own. */
+    String target(String element) {
+        return freshArray(element) + "[" + expressions.index() + "]";
+    }
+
+    /** Makes the arrays long enough for an iteration that covers so many elements. */
+    void cover(int elements) {
+        span = Math.max(span, elements);
+    }
+
+    /** The locals of a type that earlier statements have declared. */
+    List<String> localsOf(String type) {
+        return locals.keySet().stream()
+                .filter(name -> Objects.requireNonNull(locals.get(name)).startsWith(type + " "))
+                .toList();
     }
 
     /** Declares a local whose value after the loop is compared. */

@@ -19,6 +19,7 @@ final class Expressions {
             """
             ($T + $T); ($T + $T); ($T - $T); ($T * $T); (- $T); ($C ? $T : $T); ($C ? $T : $T)
             Math.min($T, $T); Math.max($T, $T); Math.abs($T); ($T * $K)
+            ($C ? $T : 0); ($C ? 0 : $T)
             """;
 
     private static final String INTEGRAL =
@@ -198,6 +199,10 @@ final class Expressions {
     }
 
     private String leaf(String type) {
+        // Reading what another statement carries ties the two together.
+        if (!draft.localsOf(type).isEmpty() && draft.random.nextInt(10) == 0) {
+            return draft.pick(draft.localsOf(type));
+        }
         return switch (draft.random.nextInt(12)) {
             case 0, 1 -> invariant(type);
             case 2 -> "((%s) i)".formatted(type);

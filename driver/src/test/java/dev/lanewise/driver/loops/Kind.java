@@ -40,7 +40,23 @@ enum Kind {
     WIDE_ACCESS(2),
     TEXT(1),
     FLAGS(1),
-    DIVISION(1);
+    DIVISION(2),
+    SELECTION(4),
+    AFFINE_RECURRENCE(2),
+    NESTED_SUM(2),
+    SCAN(3),
+    THROUGH_MEMORY(2),
+    CASTED_INDUCTION(2),
+    REAL_INDUCTION(1),
+    CELL(2),
+    COMPRESS(2),
+    EXPAND(1),
+    MASK_COUNT(2),
+    DOT_PRODUCT(2),
+    SMALL_TABLE(2),
+    BYTES_TO_WORD(2),
+    WORD_TO_BYTES(1),
+    IDIOM(4);
 
     private final int weight;
 
@@ -61,11 +77,11 @@ enum Kind {
         String type = loop.pick(Draft.ELEMENTS);
         String integer = loop.pick("int", "long");
         switch (this) {
-            case STORE -> loop.add("%s = %s;", target(loop, type), make.of(type));
+            case STORE -> loop.add("%s = %s;", loop.target(type), make.of(type));
             case UPDATE ->
                     loop.add(
                             "%s %s= %s;",
-                            target(loop, type),
+                            loop.target(type),
                             loop.pick("+", "-", "*"),
                             make.of(loop.pick(type, "int")));
             case CURSOR -> {
@@ -76,7 +92,7 @@ enum Kind {
                         loop.freshArray(type), cursor + (up ? "++" : "--"), make.of(type));
             }
             case BRANCHES -> {
-                String target = target(loop, type);
+                String target = loop.target(type);
                 loop.add(
                         "if (%s) %s = %s; else if (%s) %s = %s; else %s = %s;",
                         make.condition(),
@@ -85,21 +101,20 @@ enum Kind {
                         make.condition(),
                         target,
                         make.of(type),
-                        loop.pick(target, target(loop, type)),
+                        loop.pick(target, loop.target(type)),
                         make.of(type));
             }
             case CONDITIONAL_STORE ->
                     loop.add(
-                            "if (%s) %s = %s;",
-                            make.condition(), target(loop, type), make.of(type));
+                            "if (%s) %s = %s;", make.condition(), loop.target(type), make.of(type));
             case CONTINUE ->
                     loop.add(
                             "if (%s) continue; %s = %s;",
-                            make.condition(), target(loop, type), make.of(type));
+                            make.condition(), loop.target(type), make.of(type));
             case SWITCH ->
                     loop.add(
                             "%s = switch (%s & 7) { case 0, 3 -> %s; case 1 -> %s; default -> %s; };",
-                            target(loop, type),
+                            loop.target(type),
                             make.of("int"),
                             make.of(type),
                             make.of(type),
@@ -123,9 +138,9 @@ enum Kind {
             case INDUCTION ->
                     loop.add(
                             "%s = %s += %s;",
-                            target(loop, integer), loop.local(integer), make.invariant(integer));
+                            loop.target(integer), loop.local(integer), make.invariant(integer));
             case LAST_VALUE ->
-                    loop.add("%s = %s = %s;", loop.local(type), target(loop, type), make.of(type));
+                    loop.add("%s = %s = %s;", loop.local(type), loop.target(type), make.of(type));
             case DEPENDENCE ->
                     loop.add(
                             "%1$s[%2$s] = (%3$s) (%1$s[%4$s] + %5$s);",
@@ -133,7 +148,7 @@ enum Kind {
             case INVARIANT_LOAD ->
                     loop.add(
                             "%s += %s[%s];",
-                            target(loop, type), loop.freshArray(type), loop.input("int", "p"));
+                            loop.target(type), loop.freshArray(type), loop.input("int", "p"));
             case STRIDE -> {
                 String stride =
                         loop.random.nextBoolean() ? loop.input("int", "stride") : "" + widen(loop);
@@ -141,11 +156,11 @@ enum Kind {
                 if (loop.random.nextBoolean()) {
                     loop.add("%s = %s;", strided, make.of(type));
                 } else {
-                    loop.add("%s += %s;", target(loop, type), strided);
+                    loop.add("%s += %s;", loop.target(type), strided);
                 }
             }
             case INTERLEAVE_GROUP -> addGroup(loop, type);
-            case GATHER -> loop.add("%s = %s;", target(loop, type), indirect(loop, type));
+            case GATHER -> loop.add("%s = %s;", loop.target(type), indirect(loop, type));
             case SCATTER ->
                     loop.add(
                             "%s %s %s;",
@@ -157,7 +172,7 @@ enum Kind {
                         "{ %1$s t = %2$s; %3$s = (%1$s) (t - %4$s); %5$s = %6$s; %6$s = t; }",
                         type,
                         make.of(type),
-                        target(loop, type),
+                        loop.target(type),
                         loop.pick(previous, older),
                         older,
                         previous);
@@ -194,7 +209,7 @@ enum Kind {
                                         .formatted(type));
                 loop.add(
                         "%s = %s(%s(%s, %s), %s, %s);",
-                        target(loop, type),
+                        loop.target(type),
                         outer,
                         inner,
                         make.of(type),
@@ -246,7 +261,7 @@ enum Kind {
             case TEXT ->
                     loop.add(
                             "%s = (%s) (%s.charAt(%s) + %s);",
-                            target(loop, type),
+                            loop.target(type),
                             type,
                             loop.input("String", "text"),
                             make.index(),
@@ -258,20 +273,32 @@ enum Kind {
                             make.index(),
                             loop.pick("=", "^=", "|=", "&&"),
                             make.condition(),
-                            target(loop, type),
+                            loop.target(type),
                             make.of(type));
+            case SELECTION -> CarriedStatements.selection(loop);
+            case AFFINE_RECURRENCE -> CarriedStatements.affineRecurrence(loop, integer);
+            case NESTED_SUM -> CarriedStatements.nestedSum(loop);
+            case SCAN -> CarriedStatements.scan(loop);
+            case THROUGH_MEMORY -> CarriedStatements.throughMemory(loop, type);
+            case CASTED_INDUCTION -> CarriedStatements.castedInduction(loop, integer);
+            case REAL_INDUCTION -> CarriedStatements.realInduction(loop);
+            case CELL -> CarriedStatements.cell(loop, type);
+            case COMPRESS -> CarriedStatements.compress(loop, type);
+            case EXPAND -> CarriedStatements.expand(loop, type);
+            case MASK_COUNT -> CarriedStatements.maskCount(loop, integer);
+            case DOT_PRODUCT -> NarrowStatements.dotProduct(loop, integer);
+            case SMALL_TABLE -> NarrowStatements.smallTable(loop, type);
+            case BYTES_TO_WORD -> NarrowStatements.bytesToWord(loop);
+            case WORD_TO_BYTES -> NarrowStatements.wordToBytes(loop);
+            case IDIOM -> NarrowStatements.idiom(loop);
             case DIVISION ->
                     loop.add(
                             "%s = %s %s %s;",
-                            target(loop, integer),
+                            loop.target(integer),
                             make.of(integer),
                             loop.pick("/", "%"),
                             loop.pick(make.load(integer), loop.input(integer, integer + "Value")));
         }
-    }
-
-    private static String target(Draft loop, String type) {
-        return loop.freshArray(type) + "[" + loop.expressions.index() + "]";
     }
 
     /** Reads or writes a buffer of the type, at an index or at its position. */
@@ -279,7 +306,7 @@ enum Kind {
         String buffer = loop.input("java.nio." + capitalized(type) + "Buffer", type + "Buffer");
         String index = loop.pick("", loop.expressions.index());
         if (loop.random.nextBoolean()) {
-            loop.add("%s = %s.get(%s);", target(loop, type), buffer, index);
+            loop.add("%s = %s.get(%s);", loop.target(type), buffer, index);
         } else {
             loop.add(
                     "%s.put(%s%s);",
@@ -293,7 +320,7 @@ enum Kind {
      */
     private static void addWideAccess(Draft loop, String element) {
         String type = element.equals("float") ? "int" : element.equals("double") ? "long" : element;
-        loop.span = Math.max(loop.span, Long.BYTES);
+        loop.cover(Long.BYTES);
         String offset =
                 "%d * i + %s"
                         .formatted(
@@ -322,7 +349,7 @@ enum Kind {
                                     offset);
         }
         if (reads) {
-            loop.add("%s = %s);", target(loop, type), call);
+            loop.add("%s = %s);", loop.target(type), call);
         } else {
             loop.add("%s, %s);", call, loop.expressions.of(type));
         }
@@ -350,7 +377,7 @@ enum Kind {
     /** Picks a stride, and makes the arrays long enough for it. */
     private static int widen(Draft loop) {
         int stride = loop.pick(List.of(2, 2, 3, 3, 4, 4, 5, 6, 7, 8));
-        loop.span = Math.max(loop.span, stride);
+        loop.cover(stride);
         return stride;
     }
 

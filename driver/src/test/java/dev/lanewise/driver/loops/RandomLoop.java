@@ -24,7 +24,7 @@ record RandomLoop(String name, Draft draft, String options, List<String> stateme
             options.add("unroll " + (1 << random.nextInt(3)));
         }
         if (random.nextInt(2) == 0) {
-            options.add("tail " + draft.pick("scalar", "epilogue", "masked"));
+            options.add("tail " + draft.pick("scalar", "epilogue", "masked", "explicit length"));
         }
         return new RandomLoop(
                 "loop" + number, draft, String.join(", ", options), List.copyOf(draft.body));

@@ -6,8 +6,10 @@ import dev.lanewise.core.Refusal;
 import dev.lanewise.core.Refusal.Kind;
 import dev.lanewise.core.carried.CarriedValue;
 import dev.lanewise.core.carried.CarriedValues;
+import dev.lanewise.core.ir.BinaryOp;
 import dev.lanewise.core.ir.Flags;
 import dev.lanewise.core.ir.Op.*;
+import dev.lanewise.core.ir.Op.Fma;
 import dev.lanewise.core.ir.Relation;
 import dev.lanewise.core.ir.Type.Scalar;
 import dev.lanewise.transforms.pass.Draft;
@@ -163,16 +165,7 @@ public final class Classification {
         String name = phi.name().isEmpty() ? "a variable" : "`" + phi.name() + "`";
         PlanValue next = ((Carried) phi.recipe()).next();
         List<PlanValue> dependents = CarriedValues.dependents(draft.view(), phi);
-        boolean onlyMultiplied =
-                dependents.stream()
-                        .allMatch(
-                                it ->
-                                        it.op() instanceof Select<PlanValue>
-                                                || (it.op() instanceof Binary(var op, _, _, _)
-                                                        && (op == FMUL
-                                                                || op == FADD
-                                                                || op == FSUB)));
-        if (onlyMultiplied && isOfOneOperation(dependents)) {
+        if (isOnlyInOrder(CarriedValues.cycle(draft.view(), next, dependents))) {
             return orderMatters(phi, next.line());
         }
         String problem;
@@ -187,17 +180,29 @@ public final class Classification {
         return new Refusal(Kind.CARRIED_VALUE, next.line(), name + problem);
     }
 
-    private static boolean isOfOneOperation(List<PlanValue> chain) {
-        Set<Boolean> multiplies = new HashSet<>();
-        for (PlanValue link : chain) {
-            if (link.op() instanceof Binary(var op, _, _, var flags)) {
-                if (flags.has(Flags.Flag.REASSOC)) {
+    /** Whether a cycle is a floating-point sum or product that lacks leave to be reordered. */
+    private static boolean isOnlyInOrder(List<PlanValue> cycle) {
+        Set<BinaryOp> operations = new HashSet<>();
+        for (PlanValue link : cycle) {
+            switch (link.op()) {
+                case Select(var condition, _, _) when !cycle.contains(condition) -> {}
+                case Binary(var op, _, _, var flags) when !flags.has(Flags.Flag.REASSOC) ->
+                        operations.add(op == FSUB ? FADD : op);
+                case Fma(var a, var b, _, var flags)
+                        when !flags.has(Flags.Flag.REASSOC)
+                                && !isHeld(a, cycle)
+                                && !isHeld(b, cycle) ->
+                        operations.add(FADD);
+                case null, default -> {
                     return false;
                 }
-                multiplies.add(op == FMUL);
             }
         }
-        return multiplies.size() == 1;
+        return operations.equals(Set.of(FADD)) || operations.equals(Set.of(FMUL));
+    }
+
+    private static boolean isHeld(PlanValue value, List<PlanValue> cycle) {
+        return value.recipe() instanceof Carried || cycle.contains(value);
     }
 
     /**

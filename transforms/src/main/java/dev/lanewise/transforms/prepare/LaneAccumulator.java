@@ -52,6 +52,10 @@ final class LaneAccumulator {
     }
 
     void reduce() {
+        if (updates.isFused()) {
+            reduceAsWritten();
+            return;
+        }
         PlanValue term = term();
         if (updates.ordered()) {
             PlanValue sum = carry(Sharing.SINGLE, carried.start());
@@ -64,6 +68,14 @@ final class LaneAccumulator {
         PlanEditor.setNext(partial, out.binary(op, partial, out.resize(term, type, true)));
         PlanValue total = after.add(new AcrossLanes(op, partial));
         finish(after.binary(op, total, after.resize(carried.start(), type, true)));
+    }
+
+    /** Each lane runs the loop's own updates, on a sum that starts empty. */
+    private void reduceAsWritten() {
+        PlanValue partial = carry(Sharing.POOLED, identity(phi.type().element()));
+        phi.replaceUses(partial, draft.loop()::defines);
+        PlanEditor.setNext(partial, carried.next());
+        finish(after.binary(op, after.add(new AcrossLanes(op, partial)), carried.start()));
     }
 
     /** The phi is left as a recurrence on the running value, for whatever still reads it. */

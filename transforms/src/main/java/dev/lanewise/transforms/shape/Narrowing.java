@@ -36,6 +36,13 @@ public final class Narrowing {
     /** An operation's width, and whether it reads its operands as signed. */
     private record Lane(Scalar type, boolean signed) {}
 
+    /** The operands of a compare, minimum or maximum that fit its lane. */
+    private enum Fitting {
+        LEFT,
+        RIGHT,
+        BOTH
+    }
+
     private final Draft draft;
     private final LoopBits bits;
     private final Map<PlanValue, Integer> computedWidths = new HashMap<>();
@@ -196,28 +203,31 @@ public final class Narrowing {
     /** Reads the facts now, since earlier rewrites will have changed the operands' high bits. */
     private Runnable prepare(PlanValue value, Lane lane) {
         List<PlanValue> operands = value.operands();
-        boolean operandsFit =
-                bothFit(operands.getFirst(), operands.getLast(), lane.type(), lane.signed());
+        Fitting fitting =
+                !bits.fits(operands.getFirst(), lane.type(), lane.signed())
+                        ? Fitting.RIGHT
+                        : bits.fits(operands.getLast(), lane.type(), lane.signed())
+                                ? Fitting.BOTH
+                                : Fitting.LEFT;
         boolean extendsSign =
                 !bits.fits(value, lane.type(), false) && !(value.op() instanceof Unary<PlanValue>);
         return () -> {
             PlanEditor out = PlanEditor.before(draft.plan(), value);
-            PlanValue narrow = rewrite(out, Objects.requireNonNull(value.op()), lane, operandsFit);
+            PlanValue narrow = rewrite(out, Objects.requireNonNull(value.op()), lane, fitting);
             Scalar type = value.type().element();
             value.replaceWith(
                     narrow.type() == type ? narrow : out.resize(narrow, type, extendsSign));
         };
     }
 
-    private PlanValue rewrite(PlanEditor out, Op<PlanValue> op, Lane lane, boolean operandsFit) {
+    private PlanValue rewrite(PlanEditor out, Op<PlanValue> op, Lane lane, Fitting fitting) {
         return switch (op) {
-            case Compare(var relation, var a, var b) ->
-                    compare(out, relation, a, b, lane, operandsFit);
+            case Compare(var relation, var a, var b) -> compare(out, relation, a, b, lane, fitting);
             case Binary(var kind, var a, var b, _)
-                    when (kind == SMIN || kind == SMAX) && !operandsFit -> {
+                    when (kind == SMIN || kind == SMAX) && fitting != Fitting.BOTH -> {
                 Relation wins = kind == SMIN ? Relation.SLT : Relation.SGT;
                 yield out.select(
-                        compare(out, wins, a, b, lane, false),
+                        compare(out, wins, a, b, lane, fitting),
                         cut(out, a, lane),
                         cut(out, b, lane));
             }
@@ -251,13 +261,13 @@ public final class Narrowing {
             PlanValue a,
             PlanValue b,
             Lane lane,
-            boolean operandsFit) {
+            Fitting fitting) {
         Relation narrow = lane.signed() ? relation : relation.in(Domain.UNSIGNED);
-        if (operandsFit) {
+        if (fitting == Fitting.BOTH) {
             return out.compare(narrow, cut(out, a, lane), cut(out, b, lane));
         }
-        if (draft.loop().defines(b)) {
-            return compare(out, relation.swapped(), b, a, lane, false);
+        if (fitting == Fitting.RIGHT) {
+            return compare(out, relation.swapped(), b, a, lane, Fitting.LEFT);
         }
         long low = lane.signed() ? lane.type().signedMin() : 0;
         long high = lane.signed() ? lane.type().signedMax() : lane.type().unsigned(-1);

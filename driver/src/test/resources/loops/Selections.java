@@ -1,0 +1,132 @@
+class Selections {
+    // after classify: %when
+    // remark: vectorized
+    static int firstGreatest(int[] a, int max, int n) {
+        int at = -1;
+        for (int i = 0; i < n; i++) {
+            if (a[i] > max) {
+                max = a[i];
+                at = i;
+            }
+        }
+        return at * 31 + max;
+    }
+
+    // run: nan bits
+    // options: unroll 4
+    // remark: vectorized
+    static Object[] lastLeastWithPayload(float[] keys, double[] values, float min, int n) {
+        double value = 7;
+        for (int i = 0; i < n; i++) {
+            if (keys[i] <= min) {
+                min = keys[i];
+                value = values[i];
+            }
+        }
+        return new Object[] {min, value};
+    }
+
+    // Of two zeros, the first stays.
+    // after classify: undo-if
+    // remark: vectorized
+    static double greatestOfZeros(byte[] signs, int n) {
+        double max = -1;
+        for (int i = 0; i < n; i++) {
+            double x = signs[i] * 0.0;
+            if (x > max) max = x;
+        }
+        return max;
+    }
+
+    // A store cannot be undone, so here the lanes remember when they chose.
+    // not after classify: undo-if
+    // remark: vectorized
+    static double greatestOfStoredZeros(byte[] signs, double[] out, int n) {
+        double max = -1;
+        for (int i = 0; i < n; i++) {
+            double x = out[i] = signs[i] * 0.0;
+            if (x >= max) max = x;
+        }
+        return max;
+    }
+
+    // A NaN takes over, and then loses to anything.
+    // remark: depends on its previous value
+    static float negatedCompare(float[] a, float max, int n) {
+        for (int i = 0; i < n; i++) if (!(a[i] <= max)) max = a[i];
+        return max;
+    }
+
+    // The index that is found may equal the start, or wrap.
+    // remark: vectorized
+    static int lastIndexFromAnyStart(byte[] a, int at, int bias, int n) {
+        for (int i = 0; i < n; i++) if (a[i] < 0) at = i + bias;
+        return at;
+    }
+
+    // remark: vectorized
+    static int firstIndexGoingDown(int[] a, int n) {
+        int at = n;
+        for (int i = n - 1; i >= 0; i--) if (a[i] < 0) at = i;
+        return at;
+    }
+
+    // remark: vectorized
+    static long firstUnsignedLeast(int[] a, int min, int n) {
+        long at = 0;
+        for (int i = 0; i < n; i++) {
+            if (Integer.compareUnsigned(a[i], min) < 0) {
+                min = a[i];
+                at = i;
+            }
+        }
+        return at << 32 ^ min;
+    }
+
+    // remark: vectorized
+    static int countAndLastIndex(int[] a, int n) {
+        int count = 0;
+        int last = -1;
+        for (int i = 0; i < n; i++) {
+            if (a[i] > 0) {
+                count++;
+                last = i;
+            }
+        }
+        return count * 10_000 + last;
+    }
+
+    // after classify: up-to-lane smax
+    // targets: x86
+    // remark: vectorized
+    static int indexOfStoredMaximum(int[] a, int[] out, int max, int n) {
+        int at = -1;
+        for (int i = 0; i < n; i++) {
+            if (a[i] > max) {
+                max = a[i];
+                at = i;
+            }
+            out[i] = max;
+        }
+        return at;
+    }
+
+    // remark: depends on
+    static int lastTwoIndexes(int[] a, int n) {
+        int last = -1;
+        int previous = -1;
+        for (int i = 0; i < n; i++) {
+            if (a[i] > 0) {
+                previous = last;
+                last = i;
+            }
+        }
+        return previous;
+    }
+
+    // remark: depends on
+    static int keyOtherThanTheOneTested(int[] a, int max, int n) {
+        for (int i = 0; i < n; i++) if (a[i] > max) max = a[i] - 3;
+        return max;
+    }
+}
