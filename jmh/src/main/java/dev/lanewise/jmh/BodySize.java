@@ -50,7 +50,7 @@ public class BodySize {
         }
     }
 
-    @Param({"10", "100"})
+    @Param({"8", "80"})
     int statements;
 
     @Param Statement statement = Statement.ARITHMETIC;
