@@ -19,6 +19,8 @@ class ViewsIT {
             """
             class Views {
                 static final int N = 1 << 16;
+                // A site would wait for the program to initialize the class.
+                static final Object INITIALIZED = ValueLayout.JAVA_BYTE;
                 static long bytes(ByteBuffer b) {
                     long sum = 0;
                     for (int i = 0; i < b.limit(); i++) sum += b.get(i);
@@ -156,9 +158,15 @@ class ViewsIT {
 
     private Application sameWithAndWithout(String main, String... flags) throws IOException {
         Application app = Application.build(folder, main, LOOPS);
-        Command java = Command.java(flags).with("-Dfile=" + folder.resolve("mapped"));
-        String plain = java.with("-cp", app.classes().toString(), "app.Main").run().successfulOut();
-        assertEquals(new Command.Result(0, plain, ""), app.run(java, Application.FORCED));
+        String file = "-Dfile=" + folder.resolve("mapped");
+        String plain =
+                Command.java(flags)
+                        .with(file, "-cp", app.classes().toString(), "app.Main")
+                        .run()
+                        .successfulOut();
+        assertEquals(
+                new Command.Result(0, plain, ""),
+                app.run(Command.java(flags), Application.FORCED, file));
         return app;
     }
 
