@@ -4,6 +4,7 @@ import static java.lang.foreign.ValueLayout.JAVA_DOUBLE;
 import static java.lang.foreign.ValueLayout.JAVA_LONG;
 
 import dev.lanewise.runtime.NativeCode;
+import dev.lanewise.testing.Segments;
 import java.lang.foreign.Arena;
 import java.lang.foreign.FunctionDescriptor;
 import java.lang.foreign.Linker;
@@ -84,24 +85,11 @@ final class Stopwatch {
 
     /** Copies an array to some multiple of eight bytes, as the JVM might have placed it. */
     private long place(Object array) {
-        MemorySegment elements = elementsOf(array);
+        MemorySegment elements = Segments.of(array);
         return arena.allocate(elements.byteSize() + PAGE, PAGE)
                 .asSlice(random.nextLong(PAGE / Long.BYTES) * Long.BYTES)
                 .copyFrom(elements)
                 .address();
-    }
-
-    private static MemorySegment elementsOf(Object array) {
-        return switch (array) {
-            case byte[] it -> MemorySegment.ofArray(it);
-            case short[] it -> MemorySegment.ofArray(it);
-            case char[] it -> MemorySegment.ofArray(it);
-            case int[] it -> MemorySegment.ofArray(it);
-            case long[] it -> MemorySegment.ofArray(it);
-            case float[] it -> MemorySegment.ofArray(it);
-            case double[] it -> MemorySegment.ofArray(it);
-            default -> throw new IllegalArgumentException("no kernel takes a " + array.getClass());
-        };
     }
 
     @SuppressWarnings("restricted")
