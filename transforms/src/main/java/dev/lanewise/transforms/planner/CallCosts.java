@@ -26,8 +26,8 @@ final class CallCosts {
     private static final long LARGEST_CHUNK = 1 << 18;
     private static final long SMALLEST_CHUNK = 1 << 12;
 
-    /** Where C2 has vector code too, a short loop is faster without a call; in vectors. */
-    private static final int VECTORS_TO_RIVAL_VECTOR_CODE = 16;
+    /** Where C2 has vector code too, it keeps the loop until a call is lost in its time. */
+    private static final int VECTORS_TO_RIVAL_VECTOR_CODE = 1024;
 
     private CallCosts() {}
 

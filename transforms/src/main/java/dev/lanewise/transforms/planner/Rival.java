@@ -64,6 +64,9 @@ public record Rival(Cycles scalar, boolean vectorizes) {
                 return false;
             }
         }
+        if (prepared.view().phis().stream().anyMatch(phi -> phi.type().element().bytes() > size)) {
+            return false; // Its code for a sum of widened elements is half as fast as it could be.
+        }
         boolean stores = accesses.stream().anyMatch(MemoryAccess::writes);
         return size >= Integer.BYTES
                 ? stores || accesses.size() > 1
