@@ -68,7 +68,6 @@ class Recurrences {
     }
 
     // There are more lanes than a byte can count.
-    // targets: x86
     // options: lanes 64, unroll 8
     // not after nested-sums: up-to-lane
     // remark: vectorized
@@ -81,7 +80,6 @@ class Recurrences {
     }
 
     // The wide sum sees the narrow one wrap.
-    // targets: x86
     // after nested-sums: up-to-lane add
     // remark: vectorized
     static long wideSumOfRunningSum(int[] a, int low, int n) {
@@ -90,7 +88,6 @@ class Recurrences {
         return high;
     }
 
-    // targets: x86
     // after classify: up-to-lane add
     // remark: vectorized
     static short conditionalExclusiveScan(short[] a, short[] out, short sum, int p, int n) {
@@ -102,14 +99,13 @@ class Recurrences {
         return sum;
     }
 
-    // targets: x86
+    // The scan moves ahead of the loop, where scalable vectors still lack it.
     // remark: vectorized
     static int scanOfInvariant(int[] out, int x, int key, int n) {
         for (int i = 0; i < n; i++) out[i] = x ^= key;
         return x;
     }
 
-    // targets: x86
     // after classify: up-to-lane smax
     // remark: vectorized
     static void scanThroughMemoryGoingDown(long[] a, int n) {
@@ -147,7 +143,6 @@ class Recurrences {
     }
 
     // Every iteration stores, so lanes collide.
-    // targets: x86
     // not after classify: packed-address
     // remark: vectorized
     static int compressWithoutBranch(byte[] keep, int[] out, int to, int n) {

@@ -97,7 +97,6 @@ class Selections {
     }
 
     // after classify: up-to-lane smax
-    // targets: x86
     // remark: vectorized
     static int indexOfStoredMaximum(int[] a, int[] out, int max, int n) {
         int at = -1;

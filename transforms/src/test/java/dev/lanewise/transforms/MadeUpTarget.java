@@ -72,11 +72,23 @@ record MadeUpTarget(
         LoopForest forest = new LoopForest(function);
         List<Estimate.LoopCost> loops = new ArrayList<>();
         for (Loop loop : forest.loops()) {
-            loops.add(new Estimate.LoopCost(price(List.copyOf(loop.blocks())), new Cycles(1), 0));
+            loops.add(
+                    new Estimate.LoopCost(
+                            price(List.copyOf(loop.blocks())), new Cycles(1), spills(loop)));
         }
         List<Block> rest =
                 function.blocks().stream().filter(it -> forest.loopOf(it) == null).toList();
         return new Estimate(price(rest), loops);
+    }
+
+    /** Only what passes between iterations competes for registers. */
+    private int spills(Loop loop) {
+        int carried =
+                loop.header().phis().stream()
+                        .filter(phi -> phi.type() instanceof Type.Vector)
+                        .mapToInt(phi -> registersFor(phi.type()))
+                        .sum();
+        return Math.max(0, carried - registers);
     }
 
     private Cycles price(List<Block> blocks) {

@@ -1,6 +1,7 @@
 package dev.lanewise.vplan;
 
 import dev.lanewise.core.ir.Lanes;
+import dev.lanewise.core.ir.Op;
 import dev.lanewise.core.ir.Type;
 import dev.lanewise.core.target.RegisterClass;
 import dev.lanewise.core.target.TargetTransformInfo;
@@ -106,8 +107,13 @@ public record RegisterUsage(
             if (value.recipe() instanceof Address address) {
                 return address.base();
             }
+            if (value.op() instanceof Op.Select(var mask, var active, _)
+                    && mask.op() instanceof Op.ActiveLanes<PlanValue>) {
+                return holder(active); // Where all lanes are active, there is nothing to choose.
+            }
             boolean free =
                     value.recipe() instanceof LaneCount
+                            || value.op() instanceof Op.ActiveLanes<PlanValue>
                             || (value.isConstant() && value.type() instanceof Type.Scalar);
             return free ? null : value;
         }

@@ -44,10 +44,7 @@ public final class Replication {
         boolean adjacent = false;
         for (PlanValue value : draft.plan().values()) {
             Op<PlanValue> op = value.op();
-            if (op == null
-                    || value.loop() == null
-                    || isScalarAccess(op)
-                    || draft.target().supports(op)) {
+            if (op == null || isScalarAccess(op) || draft.target().supports(op)) {
                 adjacent &= !value.recipe().touchesMemory() && !value.recipe().hasSideEffect();
                 continue;
             }
