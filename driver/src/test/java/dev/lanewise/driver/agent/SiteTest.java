@@ -38,7 +38,7 @@ class SiteTest {
         int[] a = null;
         int from = Integer.MAX_VALUE;
         for (Object argument : arguments) {
-            if (argument instanceof int[] array) {
+            if (argument instanceof Pointer(int[] array, _)) {
                 a = array;
             } else {
                 from = Math.min(from, (Integer) argument); // the counter, not the length
