@@ -45,6 +45,9 @@ import org.openjdk.jmh.annotations.Warmup;
 @Warmup(iterations = 5, time = 3)
 @Measurement(iterations = 2, time = 3)
 public class CompileTime {
+    /** One loop in so many is taken, which leaves several hundred. */
+    private static final int STRIDE = 8;
+
     private record Sample(ClassFile.Method method, BytecodeLoop loop, CompiledLoop compiled) {}
 
     @Param({"x86-64-v3", "znver5", "armv8-a", "armv9-a"})
@@ -66,11 +69,13 @@ public class CompileTime {
         linkage =
                 new ClassPathLinkage(
                         name -> Optional.ofNullable(classes.get(name)), _ -> List.of());
+        int seen = 0;
         for (ClassFile file : classes.values()) {
             for (ClassFile.Method method : file.readMethods()) {
                 for (BytecodeLoop loop : method.findLoops()) {
-                    if (LoopReader.read(loop, "loop", linkage).then(compiler::compile)
-                            instanceof Outcome.Done<CompiledLoop>(var compiled)) {
+                    if (seen++ % STRIDE == 0
+                            && LoopReader.read(loop, "loop", linkage).then(compiler::compile)
+                                    instanceof Outcome.Done<CompiledLoop>(var compiled)) {
                         samples.add(new Sample(method, loop, compiled));
                     }
                 }
