@@ -68,6 +68,12 @@ final class CheckedNest extends Rewriter {
 
     /** The outer loop gains a counter. A guard that fails makes its count zero. */
     private Edge route(Block from, Edge edge) {
+        if (checks.inner.contains(from)
+                && !checks.inner.contains(edge.target())
+                && onlyJumps(edge.target())) {
+            // A `break` leads through a block of its own to where the loop's test leads.
+            return route(from, edge.target().terminator().edges().getFirst());
+        }
         Edge copy = copyOf(edge);
         if (!edge.target().equals(checks.outer.header())) {
             return copy;
@@ -81,6 +87,13 @@ final class CheckedNest extends Rewriter {
             arguments.add(out.i64(0));
         }
         return new Edge(copy.target(), arguments);
+    }
+
+    private boolean onlyJumps(Block block) {
+        return block.phis().isEmpty()
+                && block.body().isEmpty()
+                && block.terminator() instanceof Terminator.Jump(var edge)
+                && !edge.target().equals(checks.outer.header());
     }
 
     private void leaveUnless(Value condition) {
