@@ -72,7 +72,8 @@ class DependencesTest {
             assertEquals(nearest, of(pair, algebra.i64(distance)).maxLanes(), label);
             // At run time, accesses less than a stride apart may be taken to meet.
             long safe = at(safeLanes, distance);
-            assertTrue(nearest >= 2 && nearest < TRIPS ? safe == nearest : safe <= nearest, label);
+            assertTrue(
+                    (nearest >= 2 && nearest < TRIPS) ? safe == nearest : safe <= nearest, label);
         }
         assertTrue(at(safeLanes, -10 * pair.stride) > TRIPS, "a store behind the load is harmless");
     }
