@@ -36,6 +36,8 @@ public final class Measurements {
         List<String> command = new ArrayList<>();
         command.add(Path.of(System.getProperty("java.home"), "bin", "java").toString());
         command.addAll(jvmOptions);
+        // Otherwise a workload that allocates is timed by its page faults.
+        command.addAll(List.of("-Xms192m", "-Xmn96m", "-XX:+AlwaysPreTouch"));
         command.add("--sun-misc-unsafe-memory-access=allow");
         command.add("-D" + Workload.DIGESTS + "=" + folder);
         command.addAll(List.of("-cp", System.getProperty("java.class.path")));
