@@ -150,6 +150,50 @@ class Shapes {
     }
 
     // remark: vectorized
+    static int caught(int[] a, int[] b, int n) {
+        int i = 0;
+        try {
+            for (; i < n; i++) a[i] += b[i];
+        } catch (ArrayIndexOutOfBoundsException e) {
+            return ~i;
+        } finally {
+            if (a != null && a.length > 0) a[0] = i;
+        }
+        return i;
+    }
+
+    // remark: vectorized
+    static int caughtInEachIteration(int[] a, int[] b, int n) {
+        int misses = 0;
+        for (int i = 0; i < n; i++) {
+            try {
+                a[i] += b[i];
+            } catch (ArrayIndexOutOfBoundsException e) {
+                misses++;
+            }
+        }
+        return misses;
+    }
+
+    // remark: vectorized
+    static void computedRows(int[][] rows, int row, int n) {
+        for (int i = 0; i < n; i++) rows[2 - row][i] += rows[row * row & 1][i] + rows[row >> 1][i];
+    }
+
+    // Scala has no increment instruction, and both it and Kotlin test before they enter.
+    // remark: vectorized
+    static void testedBeforeTheStep(int[] a, int from, int n) {
+        int i = from;
+        if (i <= n) {
+            while (true) {
+                a[i] ^= i;
+                if (i == n) break;
+                i = i + 1;
+            }
+        }
+    }
+
+    // remark: vectorized
     static long operandsWait(int[] a, long base, int n) {
         return base + switch (n) {
             case 0 -> 1;

@@ -19,6 +19,9 @@ import java.util.Set;
 
 /** What the call site fetches ahead of a loop, and the parameters through which it arrives. */
 final class Invariants {
+    /** How deep the arithmetic in a row's index may nest. */
+    private static final int MAX_INDEX_DEPTH = 4;
+
     private final Function function;
     private final List<Argument> arguments = new ArrayList<>();
     private final Map<Argument, Value> parameters = new LinkedHashMap<>();
@@ -76,11 +79,13 @@ final class Invariants {
                 break;
             }
         }
-        Source start = indexSource(array, base);
+        Source start = indexSource(array, base, MAX_INDEX_DEPTH);
         String descriptor =
                 array.isArray() ? array.source().descriptor().substring(1) : LocalTypes.OBJECT;
         String subscript =
-                (base.isConstant() ? String.valueOf(intOf(base)) : base.name())
+                (base.isConstant()
+                                ? String.valueOf(intOf(base))
+                                : base.name().isEmpty() ? "..." : base.name())
                         + (offset == 0
                                 ? ""
                                 : (offset < 0 ? " - " : " + ") + Math.abs((long) offset));
@@ -89,7 +94,7 @@ final class Invariants {
                 array.name() + "[" + subscript + "]");
     }
 
-    private Source indexSource(Reference array, Value index) throws Untranslatable {
+    private Source indexSource(Reference array, Value index, int depth) throws Untranslatable {
         if (index.isConstant()) {
             return new Source.IntConstant(intOf(index));
         }
@@ -97,6 +102,14 @@ final class Invariants {
                 && arguments.get(position) instanceof Argument.Primitive(var source)
                 && source.descriptor().equals("I")) {
             return source;
+        }
+        if (depth > 0
+                && index.op() instanceof Op.Binary(var op, var left, var right, _)
+                && IndexOperator.of(op).orElse(null) instanceof IndexOperator operator) {
+            return new Source.Computed(
+                    operator,
+                    indexSource(array, left, depth - 1),
+                    indexSource(array, right, depth - 1));
         }
         throw new Untranslatable(
                 Kind.OBJECTS,
@@ -205,7 +218,11 @@ final class Invariants {
                         case Source.Element element -> element.array();
                         case Source.Cast cast -> cast.object();
                         case Source.Property property -> property.subject();
-                        case Source.Variable _, Source.StaticField _, Source.IntConstant _ -> link;
+                        case Source.Variable _,
+                                Source.StaticField _,
+                                Source.IntConstant _,
+                                Source.Computed _ ->
+                                link;
                     };
         }
     }

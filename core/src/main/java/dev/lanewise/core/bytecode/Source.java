@@ -46,6 +46,14 @@ public sealed interface Source {
         }
     }
 
+    /** Arithmetic on two {@code int} sources, for the index of an {@link Element}. */
+    record Computed(IndexOperator operator, Source left, Source right) implements Source {
+        @Override
+        public String descriptor() {
+            return "I";
+        }
+    }
+
     record IntConstant(int value) implements Source {
         @Override
         public String descriptor() {

@@ -48,6 +48,11 @@ record Sample(List<Local> inputs, List<@Nullable Object> values) {
         return switch (source) {
             case Source.Variable(var local) -> new Found(values.get(inputs.indexOf(local)), true);
             case Source.IntConstant(int value) -> new Found(value, true);
+            case Source.Computed computed ->
+                    operands.getFirst() instanceof Integer left
+                                    && operands.getLast() instanceof Integer right
+                            ? new Found(computed.operator().apply(left, right), true)
+                            : Found.NOTHING;
             case Source.Property _ -> Found.NOTHING;
             case Source.Cast _ -> new Found(operands.getFirst(), true);
             case Source.Field field -> get(getters.apply(field), operands);

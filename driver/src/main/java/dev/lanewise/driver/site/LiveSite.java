@@ -269,7 +269,7 @@ public final class LiveSite {
     private void fetch(Source source, Map<Source, MethodHandle> getters) {
         Type type = Sources.typeOf(source);
         switch (source) {
-            case Source.Variable _, Source.IntConstant _ -> {}
+            case Source.Variable _, Source.IntConstant _, Source.Computed _ -> {}
             case Source.StaticField _ -> get(source, getters, () -> {});
             case Source.InstanceField field -> get(source, getters, () -> push(field.holder()));
             case Source.Element element -> getElement(element);
@@ -370,6 +370,11 @@ public final class LiveSite {
             case Source.Variable(var local) ->
                     code.loadArg(Signature.indexOf(local, loop.locals().inputs()));
             case Source.IntConstant(int value) -> code.push(value);
+            case Source.Computed(var operator, var left, var right) -> {
+                push(left);
+                push(right);
+                code.visitInsn(operator.opcode());
+            }
             case Source.StaticField _,
                     Source.InstanceField _,
                     Source.Element _,

@@ -82,6 +82,7 @@ public final class Sources {
             case Source.InstanceField field -> List.of(field.holder());
             case Source.Cast cast -> List.of(cast.object());
             case Source.Property property -> List.of(property.subject());
+            case Source.Computed computed -> List.of(computed.left(), computed.right());
             case Source.Element element -> List.of(element.array(), element.index());
         };
     }

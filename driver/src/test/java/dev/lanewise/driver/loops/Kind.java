@@ -56,7 +56,11 @@ enum Kind {
     SMALL_TABLE(2),
     BYTES_TO_WORD(2),
     WORD_TO_BYTES(1),
-    IDIOM(4);
+    IDIOM(4),
+    SHORT_LOOP(2),
+    UNROLLED_BY_HAND(2),
+    INNER_LOOP(2),
+    ROW(1);
 
     private final int weight;
 
@@ -291,6 +295,17 @@ enum Kind {
             case BYTES_TO_WORD -> NarrowStatements.bytesToWord(loop);
             case WORD_TO_BYTES -> NarrowStatements.wordToBytes(loop);
             case IDIOM -> NarrowStatements.idiom(loop);
+            case SHORT_LOOP -> NestedStatements.addShortLoop(loop, type);
+            case UNROLLED_BY_HAND -> NestedStatements.addUnrolled(loop, type, widen(loop));
+            case INNER_LOOP -> NestedStatements.addInnerLoop(loop, type, widen(loop));
+            case ROW ->
+                    loop.add(
+                            "%s[%s][%s] = %s;",
+                            loop.input(type + "[][]", "rows_" + type),
+                            loop.pick("R", "2 - R", "R * R & 1", "(R ^ 1) >> 1", "(R << 1) - R")
+                                    .replace("R", loop.input("int", "row")),
+                            make.index(),
+                            make.of(type));
             case DIVISION ->
                     loop.add(
                             "%s = %s %s %s;",
