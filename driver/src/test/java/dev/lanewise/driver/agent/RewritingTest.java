@@ -56,6 +56,20 @@ class RewritingTest {
     }
 
     @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "int s; T(int[] a) { LOOP } static Object run(int[] a) { return new T(a).s; }",
+                "T(int[] a) { int s = 0; LOOP super(); a[0] = s; }"
+                        + " static void run(int[] a) { new T(a); }",
+                "static Object run(int[] a) { java.util.function.IntUnaryOperator f ="
+                        + " s -> { LOOP return s; }; return f.applyAsInt(3); }"
+            })
+    void loopsInConstructorsAndLambdasRunAsKernels(String members) {
+        Subject subject = Subject.of("class T { " + members.replace("LOOP", SUM) + " }");
+        subject.check(() -> List.of(ramp(20))).assertCalls(1);
+    }
+
+    @ParameterizedTest
     @ValueSource(strings = {"case 1, 2, 3", "case 2, 2000"})
     void aSwitchMayBeABackEdge(String cases) {
         int[] calls = {0};
