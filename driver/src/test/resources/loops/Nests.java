@@ -64,6 +64,18 @@ class Nests {
         }
     }
 
+    // outer remark: vectorized
+    static long sumAfterTheInnerLoop(int[] a, int[] out, int n) {
+        long total = 0;
+        for (int i = 0; i < n - 10; i++) {
+            int sum = 0;
+            for (int k = 0; k < 10; k++) sum += a[i + k];
+            out[i] = sum;
+            total += sum;
+        }
+        return total;
+    }
+
     // The last row runs past the array after some of its stores.
     // outer remark: vectorized
     static void failsInMidRow(int[] a) {

@@ -110,7 +110,9 @@ public final class PlanEditor implements Emitter<PlanValue> {
         }
         PlanValue value = plan.newValue(recipe, line);
         BasicBlock home = hoisted(recipe, block);
-        if (recipe instanceof HeaderPhi || recipe instanceof Phi) {
+        if (recipe instanceof HeaderPhi && block.region() instanceof LoopRegion loop) {
+            loop.header().insert(value, loop.header().firstAfterPhis());
+        } else if (recipe instanceof HeaderPhi || recipe instanceof Phi) {
             block.insert(value, block.firstAfterPhis());
         } else {
             home.insert(value, home.equals(block) ? before : home.branch());

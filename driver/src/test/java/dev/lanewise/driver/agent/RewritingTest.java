@@ -183,7 +183,7 @@ class RewritingTest {
                         class T {
                             static void run(int[] a) {
                                 for (int r = 0; r < 2; r++)
-                                    for (int i = 0; i < 3; i++) { a[i] = r; a = a.clone(); }
+                                    for (int i = 0; i < 9; i++) { a[i] = r; a = a.clone(); }
                             }
                         }
                         """);
