@@ -58,9 +58,9 @@ final class JvmLinkage implements Linkage {
         this.dependent = dependent;
         this.sample = sample;
         classes = new LoadedClasses(jvm);
-        classes.nameOf(owner).orElseThrow();
+        var _ = classes.nameOf(owner).orElseThrow();
         // The reader moves a buffer's position with the access of that class.
-        classes.nameOf(Buffer.class).orElseThrow();
+        var _ = classes.nameOf(Buffer.class).orElseThrow();
     }
 
     /** Whether some answer was one that the program is likely to change. */

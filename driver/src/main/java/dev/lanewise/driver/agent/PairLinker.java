@@ -118,14 +118,13 @@ record PairLinker(JvmInternals jvm, ViewMemory memory) {
         return (MethodHandle) invoke("java.lang.invoke.NativeMethodHandle", "make", entryPoint);
     }
 
-    /** The registers and stack slots that the bindings name. */
-    private Object[] places(List<?> bindings) throws ReflectiveOperationException {
+    /** An array of the registers and stack slots that the bindings name; null for an offset. */
+    private Object places(List<?> bindings) throws ReflectiveOperationException {
         Class<?> move = Class.forName(ABI + "Binding$Move");
         List<?> moves = bindings.stream().filter(move::isInstance).toList();
-        Object[] places =
-                (Object[]) Array.newInstance(Class.forName(ABI + "VMStorage"), moves.size());
-        for (int i = 0; i < places.length; i++) {
-            places[i] = call(move, moves.get(i), "storage");
+        Object places = Array.newInstance(Class.forName(ABI + "VMStorage"), moves.size());
+        for (int i = 0; i < moves.size(); i++) {
+            Array.set(places, i, call(move, moves.get(i), "storage"));
         }
         return places;
     }
