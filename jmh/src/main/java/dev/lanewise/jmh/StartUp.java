@@ -39,7 +39,7 @@ public final class StartUp {
             for (String name : names) {
                 try {
                     Class.forName(name, false, Main.class.getClassLoader());
-                } catch (NoClassDefFoundError optionalDependency) {
+                } catch (LinkageError optionalDependency) {
                 }
             }
             """;
