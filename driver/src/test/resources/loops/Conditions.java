@@ -1,5 +1,27 @@
 /** Branches inside the body. */
 class Conditions {
+    // Text mostly takes the first path, where scalar code is cheap and vector code pays for all.
+    // options: cost-model
+    // run: span 3
+    // remark: the same element of `out`
+    static int encoder(char[] text, byte[] out, int n) {
+        int end = 0;
+        for (int i = 0; i < n; i++) {
+            int c = text[i];
+            if (c < 0x80) {
+                out[end++] = (byte) c;
+            } else if (c < 0x800) {
+                out[end++] = (byte) (0xC0 | c >> 6);
+                out[end++] = (byte) (0x80 | c & 0x3F);
+            } else {
+                out[end++] = (byte) (0xE0 | c >> 12);
+                out[end++] = (byte) (0x80 | c >> 6 & 0x3F);
+                out[end++] = (byte) (0x80 | c & 0x3F);
+            }
+        }
+        return end;
+    }
+
     // remark: vectorized
     static void ternary(float[] x, float[] out, float alpha, int n) {
         for (int i = 0; i < n; i++) out[i] = x[i] > 0 ? x[i] : alpha * x[i];

@@ -15,7 +15,10 @@ import dev.lanewise.transforms.pass.Draft;
 import dev.lanewise.transforms.pass.MemoryAccess;
 import dev.lanewise.vplan.PlanValue;
 import dev.lanewise.vplan.Recipe.*;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 
 /**
@@ -33,7 +36,27 @@ public record Rival(Cycles scalar, boolean vectorizes) {
         List<Estimate.LoopCost> loops =
                 target.estimate(new Isolation(function, loop).isolate()).loops();
         Estimate.LoopCost cost = loops.getFirst();
-        return cost.throughput().times(LEFT_AFTER_UNROLLING).max(cost.carriedLatency());
+        return cost.throughput()
+                .times(LEFT_AFTER_UNROLLING * shareThatRuns(loop))
+                .max(cost.carriedLatency());
+    }
+
+    /**
+     * The estimate covers every path through an iteration, but scalar code takes one, and an
+     * encoder's data mostly takes the shortest. Twice its length allows for mispredicted branches.
+     */
+    private static double shareThatRuns(Loop loop) {
+        Map<Block, Integer> before = new HashMap<>(Map.of(loop.header(), 0));
+        int all = 0;
+        int shortest = 0;
+        for (Block block : loop.blocks()) {
+            int size = block.body().size() + 1;
+            int through = Objects.requireNonNull(before.get(block)) + size;
+            block.successors().forEach(next -> before.merge(next, through, Math::min));
+            all += size;
+            shortest = loop.latches().contains(block) ? through : shortest;
+        }
+        return Math.min(1, 2.0 * shortest / all);
     }
 
     /**
