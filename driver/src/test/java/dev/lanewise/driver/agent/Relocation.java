@@ -7,7 +7,6 @@ import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.IdentityHashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.function.ToLongFunction;
 
 /**
@@ -21,7 +20,7 @@ final class Relocation {
         }
     }
 
-    private final Map<boolean[], byte[]> booleans = new IdentityHashMap<>();
+    private final IdentityHashMap<boolean[], byte[]> booleans = new IdentityHashMap<>();
     private final List<Native> natives = new ArrayList<>();
     private final List<Runnable> writeBacks = new ArrayList<>();
     private final Object[] relocated;

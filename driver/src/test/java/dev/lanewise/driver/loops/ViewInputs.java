@@ -40,7 +40,9 @@ record ViewInputs(RandomGenerator random, boolean exact) {
     Object over(Object array, Class<?> type) {
         if (CharSequence.class.isAssignableFrom(type) && type != CharBuffer.class) {
             String text = text((byte[]) array);
-            return type == CharSequence.class && rarely() ? new StringBuilder(text) : text;
+            return type == CharSequence.class && rarely()
+                    ? CharBuffer.wrap(text.toCharArray())
+                    : text;
         }
         return type == MemorySegment.class ? segment((byte[]) array) : buffer(array);
     }
