@@ -68,6 +68,7 @@ class Recurrences {
     }
 
     // There are more lanes than a byte can count.
+    // targets: x86
     // options: lanes 64, unroll 8
     // not after nested-sums: up-to-lane
     // remark: vectorized
@@ -163,6 +164,15 @@ class Recurrences {
     // remark: vectorized
     static void cellThatMayStayUnwritten(int[] a, long[] found, int n) {
         for (int i = 0; i < n; i++) if (a[i] < 0) found[1] = i;
+    }
+
+    // Whichever store came last wins.
+    // remark: vectorized
+    static void cellWrittenTwice(int[] a, long[] cell, int p, int n) {
+        for (int i = 0; i < n; i++) {
+            if (i > 5) cell[p] = a[i];
+            if (a[i] > 3) cell[p] = -i;
+        }
     }
 
     // remark: depends on

@@ -50,6 +50,19 @@ class Selections {
         return max;
     }
 
+    // Nor can a store that runs one lane after the other.
+    // not after classify: undo-if
+    // remark: vectorized
+    static double greatestOfZerosBesideAHistogram(byte[] signs, int[] table, int n) {
+        double max = -1;
+        for (int i = 0; i < n; i++) {
+            double x = signs[i] * 0.0;
+            if (x > max) max = x;
+            table[(int) Math.sqrt(signs[i]) & 15]++;
+        }
+        return max;
+    }
+
     // A NaN takes over, and then loses to anything.
     // remark: depends on its previous value
     static float negatedCompare(float[] a, float max, int n) {

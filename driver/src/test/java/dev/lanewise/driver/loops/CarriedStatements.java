@@ -157,6 +157,39 @@ final class CarriedStatements {
                 loop.local("int"));
     }
 
+    /** Neighbouring iterations update one word. */
+    static void bitmap(Draft loop) {
+        int shift = loop.random.nextInt(3, 7);
+        String type = List.of("byte", "short", "int", "long").get(shift - 3);
+        loop.add(
+                loop.pick(
+                        "if (%1$s) %2$s[i %3$s] %4$s= %5$s;",
+                        "%2$s[i %3$s] %4$s= %1$s ? %5$s : 0;"),
+                loop.expressions.condition(),
+                loop.freshArray(type),
+                loop.pick(">> " + shift, ">>> " + shift, "/ " + (1 << shift)),
+                loop.pick("|", "|", "^", "+", "&"),
+                loop.pick("1L << (i & " + ((1 << shift) - 1) + ")", loop.expressions.of("int")));
+    }
+
+    /** What lanes cannot share, behind enough other work for a split to be tried. */
+    static void serialPart(Draft loop, String type) {
+        String term = "((int) Math.sqrt(%s))".formatted(loop.expressions.of("double"));
+        loop.add(
+                loop.pick(
+                        "%1$s = (%1$s ^ %2$s) * 16777619;",
+                        "%3$s = %1$s = (%1$s >> 1) + %2$s;",
+                        "if (%5$s) %1$s = %1$s > 1000 ? 0 : %1$s + %2$s;",
+                        "%4$s[%2$s & 0xFF]++;",
+                        "if (%5$s) %3$s = %4$s[%2$s & 15] += i;",
+                        "%1$s += %4$s[%2$s & 3]++;"),
+                loop.local(type),
+                term,
+                loop.target(type),
+                loop.input(type + "[]", "table_" + type),
+                loop.expressions.condition());
+    }
+
     private static String cursor(Draft loop) {
         return loop.local("int", loop.pick("0", loop.input("int", "to")));
     }

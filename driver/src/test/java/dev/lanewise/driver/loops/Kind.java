@@ -56,11 +56,14 @@ enum Kind {
     SMALL_TABLE(2),
     BYTES_TO_WORD(2),
     WORD_TO_BYTES(1),
-    IDIOM(4),
     SHORT_LOOP(2),
     UNROLLED_BY_HAND(2),
     INNER_LOOP(2),
-    ROW(1);
+    ROW(1),
+    BITMAP(2),
+    SERIAL_PART(3),
+    ALIKE_FIELDS(2),
+    IDIOM(4);
 
     private final int weight;
 
@@ -294,6 +297,9 @@ enum Kind {
             case SMALL_TABLE -> NarrowStatements.smallTable(loop, type);
             case BYTES_TO_WORD -> NarrowStatements.bytesToWord(loop);
             case WORD_TO_BYTES -> NarrowStatements.wordToBytes(loop);
+            case BITMAP -> CarriedStatements.bitmap(loop);
+            case SERIAL_PART -> CarriedStatements.serialPart(loop, integer);
+            case ALIKE_FIELDS -> addAlikeFields(loop, type);
             case IDIOM -> NarrowStatements.idiom(loop);
             case SHORT_LOOP -> NestedStatements.addShortLoop(loop, type);
             case UNROLLED_BY_HAND -> NestedStatements.addUnrolled(loop, type, widen(loop));
@@ -394,6 +400,28 @@ enum Kind {
         int stride = loop.pick(List.of(2, 2, 3, 3, 4, 4, 5, 6, 7, 8));
         loop.cover(stride);
         return stride;
+    }
+
+    /** Does the same to each member of a record, as a loop that is unrolled by hand does. */
+    private static void addAlikeFields(Draft loop, String type) {
+        int stride = widen(loop);
+        String from = loop.freshArray(type);
+        String to = loop.pick(from, loop.freshArray(type));
+        String statement =
+                loop.pick(
+                        "%1$s = (%3$s) (%2$s * %4$s);",
+                        "%1$s = %2$s > 0 ? %2$s : %4$s;",
+                        "if (%2$s > %4$s) %1$s = %2$s;",
+                        "%1$s += %2$s + %5$s;",
+                        "%6$s += (long) %2$s * (long) %4$s;",
+                        "%6$s = Math.max(%6$s, (long) %2$s);");
+        String shared = loop.expressions.load(type);
+        String total = loop.local("long");
+        for (int member = 0; member < stride; member++) {
+            String index = "[%d * i + %d]".formatted(stride, member);
+            String invariant = loop.expressions.invariant(type);
+            loop.add(statement, to + index, from + index, type, invariant, shared, total);
+        }
     }
 
     /** Moves the members of a record, all or most of them, to other places in another record. */
