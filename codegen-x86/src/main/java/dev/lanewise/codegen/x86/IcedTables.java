@@ -48,6 +48,7 @@ final class IcedTables {
         return codes;
     }
 
+    @SuppressWarnings("UnnecessaryStringBuilder") // The constructor takes one, as scratch space.
     static OpCodeInfo infoOf(int code) {
         try {
             return (OpCodeInfo)
