@@ -68,7 +68,7 @@ final class Reentry {
         while (node.getPrevious() != null && node.getPrevious().getOpcode() < 0) {
             node = node.getPrevious();
         }
-        for (; node != span.last(); node = node.getNext()) {
+        for (; !node.equals(span.last()); node = node.getNext()) {
             tail.add(node);
         }
         tail.add(node);
