@@ -164,3 +164,46 @@ class Nests {
         }
     }
 }
+
+/** Nests whose inner loop accumulates in memory, leaves by `break`, or reads across rows. */
+class MoreNests {
+    // after inner-loop: carried per-lane float
+    // outer remark: vectorized
+    static void accumulateInPlace(float[] x, float[] table, float[] out, int p, int n) {
+        for (int i = 0; i < n; i++) {
+            for (int k = 0; k < p; k++) out[i] += x[i + k] * table[k];
+        }
+    }
+
+    // outer remark: vectorized
+    static void clearAndAccumulate(double[] x, double[] y, double[] out, int p, int n) {
+        for (int i = 0; i < n; i++) {
+            out[i] = 0;
+            for (int k = 0; k < p; k++) out[i] = out[i] * y[i] + x[i + k];
+        }
+    }
+
+    // outer remark: vectorized
+    static void halvingsUntilSmall(float[] x, int[] out, int p, int n) {
+        for (int i = 0; i < n; i++) {
+            float value = x[i];
+            int steps = 0;
+            for (; steps < p + 20; steps++) {
+                if (value < 1) break;
+                value *= 0.5f;
+            }
+            out[i] = steps;
+        }
+    }
+
+    // run: span 12
+    // outer remark: vectorized
+    static void matrixTimesVector(double[] matrix, double[] table, double[] out, int p, int n) {
+        int columns = p & 7;
+        for (int row = 0; row < n; row++) {
+            double sum = 0;
+            for (int k = 0; k < columns; k++) sum += matrix[row * columns + k] * table[k];
+            out[row] = sum;
+        }
+    }
+}

@@ -146,7 +146,7 @@ public final class MemoryOrder {
 
     private Access.Pattern<PlanValue> patternOf(MemoryAccess access) {
         if (access.strided() instanceof Address(var base, var stride, var displacement, _)
-                && base.loop() == null) {
+                && draft.loop().equals(access.value().loop())) {
             return new Access.Strided<>(
                     algebra.binary(ADD, evolution.of(base), displacement), stride);
         }

@@ -19,7 +19,8 @@ import dev.lanewise.vplan.Recipe.*;
 import java.util.List;
 
 /**
- * Gives the loads of an inner loop a stride across the lanes, and a base that is the same for all.
+ * Gives the accesses of an inner loop a stride across the lanes, and a base that is the same for
+ * all.
  *
  * <pre>
  * x[i + j], with lanes over i   =>   address(x + (i0 + j), stride 1 element)
@@ -47,8 +48,8 @@ final class InnerAddresses {
         PlanEditor top = PlanEditor.atStart(draft.plan(), inner.header());
         Expander<PlanValue> uniform = new Expander<>(top, this::counter);
         LoopRegion outer = draft.loop();
-        for (MemoryAccess load : MemoryAccess.among(inner.values())) {
-            if (!(load.address().op() instanceof Offset(var array, var wide, var scale, _))
+        for (MemoryAccess access : MemoryAccess.among(inner.values())) {
+            if (!(access.address().op() instanceof Offset(var array, var wide, var scale, _))
                     || array.loop() != null
                     || !(wide.op() instanceof Cast(var op, var narrow, _) && op == CastOp.SEXT)) {
                 continue;
@@ -66,7 +67,9 @@ final class InnerAddresses {
                 PlanValue base =
                         top.offset(
                                 array, top.resize(uniform.expand(first), Scalar.I64, true), scale);
-                load.redirect(top.add(new Address(base, stride * scale, 0, true)), null);
+                access.redirect(
+                        top.add(new Address(base, stride * scale, 0, true)),
+                        access.writes() ? access.mask() : null);
             }
         }
     }

@@ -45,6 +45,7 @@ public final class InnerLanes {
 
     public static Optional<Refusal> run(Draft draft) {
         InnerLanes pass = new InnerLanes(draft, Objects.requireNonNull(draft.loop().inner()));
+        InnerCell.promote(draft.plan(), pass.inner);
         String obstacle = pass.obstacle();
         if (obstacle != null) {
             return Optional.of(new Refusal(Kind.OUTER_LOOP, 0, obstacle));

@@ -103,7 +103,7 @@ public final class TripCounting {
             if (stride.op() instanceof Cast(var op, var narrow, _) && op.isExtension()) {
                 stride = narrow;
             }
-            if (stride.form() instanceof Scev.Unknown(var value)) {
+            if (stride.form() instanceof Scev.Unknown(var value) && !isBound(value)) {
                 trips.require(algebra.compare(Relation.EQ, stride, 1));
                 evolution.assume(stride, algebra.constant(stride.type(), 1));
                 String name = value.name().isEmpty() ? "the stride" : "`" + value.name() + "`";
@@ -137,6 +137,12 @@ public final class TripCounting {
                                 part ->
                                         part.form() instanceof Scev.Unknown(var value)
                                                 && loop.defines(value));
+    }
+
+    /** A stride that also bounds the loop is the side of a square, and is not 1. */
+    private boolean isBound(PlanValue stride) {
+        return exits().stream()
+                .anyMatch(exit -> asExit(exit).condition().operands().contains(stride));
     }
 
     private List<PlanValue> exits() {
