@@ -151,7 +151,8 @@ final class HostCheck {
 
     private static Comparison run(Race race) {
         List<Timed> times = time(race);
-        List<Timed> ranked = times.stream().sorted(Comparator.comparing(Timed::nanos)).toList();
+        List<Timed> ranked =
+                times.stream().sorted(Comparator.comparingDouble(Timed::nanos)).toList();
         String best =
                 ranked.stream()
                         .limit(RUNNERS_UP)
