@@ -20,6 +20,11 @@
       <groupId>org.ow2.asm</groupId>
       <artifactId>asm-analysis</artifactId>
     </dependency>
+    <dependency>
+      <groupId>it.unimi.dsi</groupId>
+      <artifactId>fastutil</artifactId>
+      <version>8.5.19</version>
+    </dependency>
   </dependencies>
 
   <build>

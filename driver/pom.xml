@@ -76,6 +76,10 @@
                   <shadedPattern>dev.lanewise.shaded.asm</shadedPattern>
                 </relocation>
                 <relocation>
+                  <pattern>it.unimi.dsi.fastutil</pattern>
+                  <shadedPattern>dev.lanewise.shaded.fastutil</shadedPattern>
+                </relocation>
+                <relocation>
                   <pattern>com.github.icedland.iced</pattern>
                   <shadedPattern>dev.lanewise.shaded.iced</shadedPattern>
                 </relocation>

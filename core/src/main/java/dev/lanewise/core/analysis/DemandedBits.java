@@ -6,16 +6,16 @@ import dev.lanewise.core.ir.Node;
 import dev.lanewise.core.ir.Op;
 import dev.lanewise.core.ir.Op.*;
 import dev.lanewise.core.ir.Type.Scalar;
-import java.util.HashMap;
+import it.unimi.dsi.fastutil.objects.Object2LongMap;
+import it.unimi.dsi.fastutil.objects.Object2LongOpenHashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.function.Predicate;
 
 /** Finds, in one backward sweep, how many low bits of each integer can affect the program. */
 public final class DemandedBits<V extends Node<V>> {
     private static final long ALL = -1;
 
-    private final Map<V, Long> demanded = new HashMap<>();
+    private final Object2LongMap<V> demanded = new Object2LongOpenHashMap<>();
 
     /**
      * @param sequence values, each after its operands
@@ -35,7 +35,7 @@ public final class DemandedBits<V extends Node<V>> {
 
     /** A mask of the highest bit that matters and all below it. */
     private long of(V value) {
-        return demanded.getOrDefault(value, 0L);
+        return demanded.getLong(value);
     }
 
     /** The number of low bits that hold all that matter. */

@@ -3,11 +3,14 @@ package dev.lanewise.transforms.planner;
 import static dev.lanewise.core.ir.BinaryOp.*;
 
 import dev.lanewise.core.analysis.Loop;
+import dev.lanewise.core.ir.BinaryOp;
 import dev.lanewise.core.ir.Block;
 import dev.lanewise.core.ir.Edge;
 import dev.lanewise.core.ir.Function;
 import dev.lanewise.core.ir.IrBuilder;
+import dev.lanewise.core.ir.Op;
 import dev.lanewise.core.ir.Op.*;
+import dev.lanewise.core.ir.Relation;
 import dev.lanewise.core.ir.Relation.Domain;
 import dev.lanewise.core.ir.Terminator;
 import dev.lanewise.core.ir.Type.Scalar;
@@ -52,7 +55,7 @@ final class Isolation {
 
     private void copy(Block block) {
         out.moveTo(copyOf(block));
-        block.body().forEach(value -> values.put(value, out.emit(value.op().map(this::copyOf))));
+        block.body().forEach(value -> values.put(value, emit(value.op().map(this::copyOf))));
         List<Edge> edges = block.terminator().edges();
         List<Edge> staying = edges.stream().filter(edge -> loop.contains(edge.target())).toList();
         if (block.terminator() instanceof Terminator.Branch(var test, var ifTrue, var ifFalse)
@@ -62,6 +65,15 @@ final class Isolation {
         } else {
             out.terminate(new Terminator.Jump(copyOf(staying.getFirst())));
         }
+    }
+
+    /** A running floating-point extremum seldom changes, so compilers give it a cheap test. */
+    private Value emit(Op<Value> op) {
+        if (op instanceof Binary(var kind, var a, var b, _)
+                && (kind == BinaryOp.FMINIMUM || kind == BinaryOp.FMAXIMUM)) {
+            return out.select(out.compare(Relation.FOLT, a, b), a, b);
+        }
+        return out.emit(op);
     }
 
     private static boolean isRangeCheck(Value test) {
