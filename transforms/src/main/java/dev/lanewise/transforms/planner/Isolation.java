@@ -10,7 +10,6 @@ import dev.lanewise.core.ir.Function;
 import dev.lanewise.core.ir.IrBuilder;
 import dev.lanewise.core.ir.Op;
 import dev.lanewise.core.ir.Op.*;
-import dev.lanewise.core.ir.Relation;
 import dev.lanewise.core.ir.Relation.Domain;
 import dev.lanewise.core.ir.Terminator;
 import dev.lanewise.core.ir.Type.Scalar;
@@ -67,11 +66,14 @@ final class Isolation {
         }
     }
 
-    /** A running floating-point extremum seldom changes, so compilers give it a cheap test. */
+    /**
+     * A running floating-point extremum seldom changes, so a predicted branch takes it off the
+     * carried path.
+     */
     private Value emit(Op<Value> op) {
         if (op instanceof Binary(var kind, var a, var b, _)
                 && (kind == BinaryOp.FMINIMUM || kind == BinaryOp.FMAXIMUM)) {
-            return out.select(out.compare(Relation.FOLT, a, b), a, b);
+            return a.op() instanceof Op.Phi<Value> ? b : a;
         }
         return out.emit(op);
     }
