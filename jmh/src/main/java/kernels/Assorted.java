@@ -182,7 +182,7 @@ public final class Assorted {
     }
 
     public static void signBitmap(int[] a, long[] out, int n) {
-        for (int i = 0; i < n; i++) if (a[i] < 0) out[i >> 6] |= (long) 1 << (i & 63);
+        for (int i = 0; i < n; i++) if (a[i] < 0) out[i >> 6] |= 1L << (i & 63);
     }
 
     public static void movingMean(double[] x, double[] out, int taps, int n) {

@@ -69,8 +69,9 @@ public class BodySize {
                         for (int i = 0; i < n; i++) { int x = a[i]; %s b[i] = x; }
                     }
                 }
-                """;
-        try (Sources sources = Sources.compile(text.formatted(body))) {
+                """
+                        .formatted(body);
+        try (Sources sources = Sources.compile(text)) {
             byte[] bytes = Files.readAllBytes(sources.folder().resolve("Main.class"));
             loop = new ClassFile(bytes).readMethods().getFirst().findLoops().getFirst();
         }

@@ -83,20 +83,21 @@ public final class StartUp {
         }
     }
 
-    /** A program that runs each loop of each class once. */
-    private static String loops(int classes, int loopsInEach) {
-        String method =
-                """
+    private static String method(int n) {
+        return """
                 static int loop%d(int[] a, int[] b, byte[] c, float[] f) {
                     int sum = 0;
                     for (int i = 0; i < a.length; i++) { %s }
                     return sum;
                 }
-                """;
+                """
+                .formatted(n, LOOP_BODIES.get(n % LOOP_BODIES.size()));
+    }
+
+    /** A program that runs each loop of each class once. */
+    private static String loops(int classes, int loopsInEach) {
         String members =
-                repeat(
-                                loopsInEach,
-                                n -> method.formatted(n, LOOP_BODIES.get(n % LOOP_BODIES.size())))
+                repeat(loopsInEach, n -> method(n))
                         + "static void run(int[] a, int[] b, byte[] c, float[] f) {"
                         + repeat(loopsInEach, n -> "loop" + n + "(a, b, c, f);")
                         + "}";
