@@ -12,9 +12,11 @@ import dev.lanewise.core.ir.Op.*;
 import dev.lanewise.core.ir.Type.Mask;
 import dev.lanewise.core.ir.Type.Scalar;
 import dev.lanewise.core.ir.Type.Vector;
+import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
@@ -77,7 +79,12 @@ class TypeRulesTest {
         for (Class<?> family : List.of(ElementWise.class, CrossLane.class, Effect.class)) {
             Collections.addAll(kinds, family.getPermittedSubclasses());
         }
-        List<Op<Hole>> accepted = Catalogue.of(Lanes.fixed(8));
+        List<Op<Hole>> accepted = new ArrayList<>(Catalogue.of(Lanes.fixed(8)));
+        // These two need a module around them, so the catalogue cannot run them alone.
+        Callee sine = new Callee(Symbol.external("sinf"), null, Callee.Purity.TOTAL, List.of());
+        accepted.add(new Call<>(Scalar.F32, sine, List.of(FLOAT)));
+        accepted.add(new Assume<>(new Hole(Scalar.I1)));
+        accepted.forEach(op -> assertEquals(Optional.empty(), TypeRules.problem(op)));
         assertEquals(kinds, accepted.stream().map(Object::getClass).collect(toSet()));
     }
 }

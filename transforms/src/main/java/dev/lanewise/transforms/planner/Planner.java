@@ -12,11 +12,8 @@ import dev.lanewise.core.ir.Function;
 import dev.lanewise.core.ir.Lanes;
 import dev.lanewise.core.ir.Op.*;
 import dev.lanewise.core.ir.Value;
-import dev.lanewise.core.target.Cycles;
 import dev.lanewise.core.target.TargetTransformInfo;
-import dev.lanewise.transforms.Choice;
 import dev.lanewise.transforms.Options;
-import dev.lanewise.transforms.TailStyle;
 import dev.lanewise.transforms.Trace;
 import dev.lanewise.transforms.pass.Draft;
 import dev.lanewise.transforms.pass.MemoryAccess;
@@ -34,9 +31,8 @@ import dev.lanewise.vplan.PlanValue;
 import dev.lanewise.vplan.Recipe.*;
 import java.util.ArrayList;
 import java.util.Comparator;
-import java.util.LinkedHashSet;
 import java.util.List;
-import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
 /** Takes a loop through the passes, prices every way to finish it, and picks the cheapest. */
 public final class Planner {
@@ -45,14 +41,7 @@ public final class Planner {
 
     private static final long SHORT_ROW = 64;
 
-    private static final List<Integer> UNROLL_FACTORS = List.of(1, 2, 4, 8);
     private static final int MOST_OPERATIONS = 2000;
-
-    /** Counting the lanes that are left, and making a mask of them. */
-    private static final Cycles MASKING = new Cycles(4);
-
-    /** What a vector gains by not straddling two cache lines. */
-    private static final Cycles SAVED_BY_ALIGNING = new Cycles(0.15);
 
     /** Below this many lanes, a loop that feeds itself through memory is best left scalar. */
     private static final int FEWEST_SAFE_LANES = 8;
@@ -98,21 +87,9 @@ public final class Planner {
     }
 
     private Outcome<Decision> plan(Function function, Loop loop) {
-        if (loop.blocks().stream().mapToInt(block -> block.body().size() + 1).sum()
-                > MOST_OPERATIONS) {
-            return new Refusal(Kind.LIMIT, 0, "it has more than " + MOST_OPERATIONS + " operations")
-                    .outcome();
-        }
-        for (Block block : loop.blocks()) {
-            for (Value value : block.body()) {
-                if (value.op() instanceof Fma<Value> && !target.supports(value.op())) {
-                    return new Refusal(
-                                    Kind.OPERATION,
-                                    value.line(),
-                                    target.name() + " has no fused multiply-add")
-                            .outcome();
-                }
-            }
+        Refusal obstacle = obstacle(loop);
+        if (obstacle != null) {
+            return obstacle.outcome();
         }
         Loop inner = loop.isInnermost() ? null : new LoopForest(function).loops().getLast();
         Plan first = PlanBuilder.build(loop, inner, options.reassociate());
@@ -120,28 +97,36 @@ public final class Planner {
         long maxTrips = host == Host.JVM ? Integer.MAX_VALUE : Long.MAX_VALUE;
         Draft draft = new Draft(first, new Pointees(function), target, maxTrips);
         draft.expectTrips(host == Host.SHORT_ROWS ? SHORT_ROW : TYPICAL_TRIPS);
-        return Pass.runAll(
-                        inner == null ? Pipeline.PREPARE : Pipeline.PREPARE_NEST,
-                        draft,
-                        options,
-                        trace)
+        List<Pass> passes = inner == null ? Pipeline.PREPARE : Pipeline.PREPARE_NEST;
+        return Pass.runAll(passes, draft, options, trace)
                 .then(it -> host != Host.JVM ? Speculation.check(it) : Outcome.of(it))
-                .then(
-                        prepared -> {
-                            List<Variant> variants = variantsOf(prepared);
-                            if (variants.isEmpty()) {
-                                return refusals.getFirst().outcome();
-                            }
-                            boolean vectorized =
-                                    host == Host.JVM
-                                            && inner == null
-                                            && Rival.hotSpotVectorizes(loop, prepared);
-                            return choose(
-                                    prepared,
-                                    variants,
-                                    new Rival(
-                                            Rival.scalarCost(function, loop, target), vectorized));
-                        });
+                .then(prepared -> planPrepared(function, loop, prepared));
+    }
+
+    private @Nullable Refusal obstacle(Loop loop) {
+        if (loop.blocks().stream().mapToInt(block -> block.body().size() + 1).sum()
+                > MOST_OPERATIONS) {
+            return new Refusal(
+                    Kind.LIMIT, 0, "it has more than " + MOST_OPERATIONS + " operations");
+        }
+        for (Block block : loop.blocks()) {
+            for (Value value : block.body()) {
+                if (value.op() instanceof Fma<Value> && !target.supports(value.op())) {
+                    return new Refusal(
+                            Kind.OPERATION,
+                            value.line(),
+                            target.name() + " has no fused multiply-add");
+                }
+            }
+        }
+        return null;
+    }
+
+    private Outcome<Decision> planPrepared(Function function, Loop loop, Draft prepared) {
+        List<Variant> variants = variantsOf(prepared);
+        return variants.isEmpty()
+                ? refusals.getFirst().outcome()
+                : choose(prepared, variants, Rival.of(function, loop, prepared, host));
     }
 
     private List<Variant> variantsOf(Draft prepared) {
@@ -182,8 +167,10 @@ public final class Planner {
     }
 
     private Outcome<Decision> choose(Draft prepared, List<Variant> variants, Rival rival) {
-        List<Candidate> candidates = new ArrayList<>();
-        variants.forEach(variant -> addCandidates(variant, rival, candidates));
+        Candidates all = new Candidates(target, options, rival);
+        variants.forEach(all::addFor);
+        refusals.addAll(all.refusals());
+        List<Candidate> candidates = all.priced();
         if (candidates.isEmpty()) {
             return refusals.stream()
                     .min(Comparator.comparing(it -> it.kind() == Kind.COST))
@@ -208,90 +195,6 @@ public final class Planner {
                             trace.after("plan", Trace.Form.DOT, () -> PlanGraphviz.print(plan));
                             return Outcome.of(new Decision(prepared, best, rival, plan, chunk));
                         });
-    }
-
-    private void addCandidates(Variant variant, Rival rival, List<Candidate> candidates) {
-        List<Integer> factors =
-                options.unroll() != null ? List.of(options.unroll()) : UNROLL_FACTORS;
-        Set<Lanes> widths = new LinkedHashSet<>();
-        variant.laneCounts()
-                .forEach(lanes -> factors.forEach(unroll -> widths.add(lanes.times(unroll))));
-        variant.measureRegisters(List.copyOf(widths));
-        List<TailStyle> tails = tailStyles(variant);
-        for (Lanes lanes : variant.laneCounts()) {
-            for (int unroll : factors) {
-                Lanes main = lanes.times(unroll);
-                boolean isSensible =
-                        options.unroll() != null || variant.isWorthUnrolling(lanes, unroll);
-                if (!variant.isLegal(main) || !isSensible) {
-                    continue;
-                }
-                for (TailStyle tail : tails) {
-                    switch (price(variant, new Choice(lanes, unroll, tail), rival)) {
-                        case Outcome.Done(var candidate) -> candidates.add(candidate);
-                        case Outcome.Refused(var refusal) -> refusals.add(refusal);
-                    }
-                }
-            }
-        }
-    }
-
-    private List<TailStyle> tailStyles(Variant variant) {
-        boolean masks = variant.canMaskTail();
-        List<TailStyle> styles = new ArrayList<>(List.of(TailStyle.values()));
-        styles.removeIf(
-                style ->
-                        !masks
-                                && (style == TailStyle.MASKED
-                                        || style == TailStyle.EXPLICIT_LENGTH));
-        if (options.tail() != null) {
-            styles.retainAll(List.of(options.tail()));
-        } else if (!target.hasExplicitVectorLength()) {
-            styles.remove(TailStyle.EXPLICIT_LENGTH);
-        }
-        return styles;
-    }
-
-    /** Each stage takes what whole vectors it can, and leaves half of one on average. */
-    private Outcome<Candidate> price(Variant variant, Choice choice, Rival rival) {
-        double trips = (double) variant.wide().typicalTrips();
-        double left = trips;
-        Cycles total = Cycles.ZERO;
-        Lanes main = choice.lanes().times(choice.unroll());
-        for (Stage stage : variant.stages(choice)) {
-
-            if (stage.role() == Stage.Role.HEAD) {
-                total =
-                        total.plus(CallCosts.STAGE)
-                                .plus(SAVED_BY_ALIGNING.times(-trips / stage.lanes().minimum()));
-                continue;
-            }
-            Outcome<StageCost> cost = variant.cost(stage.lanes());
-            if (cost instanceof Outcome.Refused(var refusal)) {
-                return refusal.outcome();
-            }
-            int lanes = stage.lanes().count(target.expectedVScale());
-
-            double rest = stage.isMasked() ? 0 : left < lanes ? left : (lanes - 1) / 2.0;
-            double iterations = (left - rest) / lanes + (stage.isMasked() ? 0.5 : 0);
-            Cycles each = cost.orElseThrow().expected();
-
-            if (stage.isMasked() && !target.hasExplicitVectorLength()) {
-                each = each.plus(MASKING);
-            }
-            // A stage of the chosen lane count reuses the main loop's setup.
-            boolean startsAfresh =
-                    stage.lanes().equals(main) || !stage.lanes().equals(choice.lanes());
-            total =
-                    total.plus(each.times(iterations))
-                            .plus(startsAfresh ? cost.orElseThrow().once() : CallCosts.STAGE);
-            left = rest;
-        }
-        total =
-                total.plus(rival.scalar().times(left))
-                        .plus(left > 0 ? CallCosts.SCALAR_REMAINDER : Cycles.ZERO);
-        Cycles mainLoop = variant.cost(main).orElseThrow().ideal();
-        return Outcome.of(new Candidate(variant, choice, mainLoop, total.times(1 / trips)));
     }
 
     private Refusal notFaster(Draft prepared) {

@@ -31,8 +31,23 @@ public record Rival(Cycles scalar, boolean vectorizes) {
     /** Unrolling takes most of the counting and branching out of a scalar loop. */
     private static final double LEFT_AFTER_UNROLLING = 0.75;
 
+    /** From a store to a load of the same element, on processors that are quick at it and not. */
+    private static final Cycles THROUGH_MEMORY = new Cycles(2);
+
+    static Rival of(Function function, Loop loop, Draft prepared, Planner.Host host) {
+        Cycles scalar = scalarCost(function, loop, prepared.target());
+        boolean carriesThroughMemory =
+                prepared.loop().preheader().values().stream()
+                        .anyMatch(it -> it.recipe() instanceof StateIn(var index, _) && index < 0);
+        return new Rival(
+                carriesThroughMemory ? scalar.max(THROUGH_MEMORY) : scalar,
+                host == Planner.Host.JVM
+                        && loop.isInnermost()
+                        && hotSpotVectorizes(loop, prepared));
+    }
+
     /** The scalar loop as an optimizing compiler leaves it, with its range checks hoisted. */
-    static Cycles scalarCost(Function function, Loop loop, TargetTransformInfo target) {
+    private static Cycles scalarCost(Function function, Loop loop, TargetTransformInfo target) {
         List<Estimate.LoopCost> loops =
                 target.estimate(new Isolation(function, loop).isolate()).loops();
         Estimate.LoopCost cost = loops.getFirst();
@@ -64,7 +79,7 @@ public record Rival(Cycles scalar, boolean vectorizes) {
      * through arrays in step. It has no overlap checks and no casts to or from subword lanes, and
      * leaves a sum alone unless there is arithmetic in front of it.
      */
-    static boolean hotSpotVectorizes(Loop loop, Draft prepared) {
+    private static boolean hotSpotVectorizes(Loop loop, Draft prepared) {
         boolean branches =
                 loop.blocks().stream()
                         .anyMatch(
