@@ -87,6 +87,9 @@ final class FieldAccesses {
             throw new Untranslatable(
                     Kind.FIELD, "the loop assigns the final field `" + node.name + "`");
         }
+        if (writes && Views.backsFact(field.declarer(), node.name)) {
+            throw new Untranslatable(Kind.FIELD, "the loop changes a buffer's " + node.name);
+        }
         return field;
     }
 

@@ -35,6 +35,13 @@ record Views(Iteration ir, Invariants invariants, Translation translation, ViewC
     /** How a value is laid out in a segment. Both are {@code int}s. */
     private record Layout(Value alignment, Value bigEndian) {}
 
+    /** Whether a field may be one that a fact is fetched from, and so must not change. */
+    static boolean backsFact(String declarer, String field) {
+        return declarer.startsWith("java/nio/")
+                && !field.equals("position")
+                && !field.equals("mark");
+    }
+
     void translate(FrameState frame) throws Untranslatable {
         switch (call.form()) {
             case LIMIT -> frame.push(limit(frame.popReference()));

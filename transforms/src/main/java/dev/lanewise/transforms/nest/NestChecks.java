@@ -12,6 +12,7 @@ import dev.lanewise.core.evolution.Scev;
 import dev.lanewise.core.evolution.ScevAlgebra;
 import dev.lanewise.core.evolution.TripCount;
 import dev.lanewise.core.ir.Block;
+import dev.lanewise.core.ir.Edge;
 import dev.lanewise.core.ir.Function;
 import dev.lanewise.core.ir.Op.*;
 import dev.lanewise.core.ir.Relation;
@@ -84,9 +85,9 @@ final class NestChecks {
         if (bound == null) {
             return "no counter bounds the iterations of its inner loop";
         }
-        boolean hasStored = false;
+        Set<Block> afterStores = blocksFromStoresOn();
         for (Block block : outer.blocks()) {
-            hasStored |= block.body().stream().anyMatch(value -> value.op().hasSideEffect());
+            boolean hasStored = afterStores.contains(block);
 
             Scev<Value> stays = stayCondition(block, outer);
             if (stays == null) {
@@ -106,13 +107,27 @@ final class NestChecks {
         return outerTrips.isBounded() ? null : "no counter bounds the number of iterations";
     }
 
+    /** The blocks at whose end an outer iteration may have stored. */
+    private Set<Block> blocksFromStoresOn() {
+        List<Block> storing = outer.blocks().stream().filter(NestChecks::stores).toList();
+        return new HashSet<>(Graphs.postorder(storing, this::nextInIteration));
+    }
+
+    private List<Block> nextInIteration(Block block) {
+        return block.terminator().edges().stream()
+                .map(Edge::target)
+                .filter(next -> outer.contains(next) && !next.equals(outer.header()))
+                .toList();
+    }
+
+    private static boolean stores(Block block) {
+        return block.body().stream().anyMatch(value -> value.op().hasSideEffect());
+    }
+
     private boolean storesAheadOfInnerLoop() {
         return outer.blocks().stream()
                 .filter(block -> !dominators.dominates(inner.header(), block))
-                .anyMatch(
-                        block ->
-                                block.body().stream()
-                                        .anyMatch(value -> value.op().hasSideEffect()));
+                .anyMatch(NestChecks::stores);
     }
 
     /** Finds an exit of the inner loop that every iteration meets and that is sure to be taken. */
