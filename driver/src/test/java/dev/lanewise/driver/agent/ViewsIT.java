@@ -105,6 +105,7 @@ class ViewsIT {
                             Views.show(() -> Views.segment(MemorySegment.ofBuffer(b.slice(8, 800))));
                         }
                         Views.show(() -> Views.segment(MemorySegment.ofBuffer(mapped.asIntBuffer())));
+                        Views.show(() -> Views.segment(MemorySegment.ofBuffer(inArena.asByteBuffer().order(ByteOrder.nativeOrder()).asIntBuffer())));
                         Views.show(() -> Views.chars(CharBuffer.wrap("no array".repeat(99))));
                         """);
         assertCalls(app, 0, "bytes", "chars", "segment", "fillBuffer");
