@@ -31,7 +31,7 @@
     <asm.version>9.11.1</asm.version>
     <!-- BadInstanceof objects to `instanceof T t` as a null test that also names the value. -->
     <errorprone>-Xplugin:ErrorProne -Xep:BadInstanceof:OFF -XepExcludedPaths:.*/generated-(test-)?sources/.*</errorprone>
-    <nullaway>-Xep:NullAway:ERROR -XepOpt:NullAway:AnnotatedPackages=dev.lanewise -XepOpt:NullAway:JSpecifyMode=true -XepOpt:NullAway:ExcludedFieldAnnotations=picocli.CommandLine.Spec</nullaway>
+    <nullaway>-Xep:NullAway:ERROR -XepOpt:NullAway:AnnotatedPackages=dev.lanewise -XepOpt:NullAway:JSpecifyMode=true -XepOpt:NullAway:ExcludedFieldAnnotations=picocli.CommandLine.Spec -XepOpt:NullAway:CustomInitializerAnnotations=org.openjdk.jmh.annotations.Setup</nullaway>
     <lint.main>${errorprone} ${nullaway}</lint.main>
     <lint.test>${errorprone} -Xep:NullAway:OFF -XepOpt:NullAway:AnnotatedPackages=dev.lanewise</lint.test>
   </properties>

@@ -56,7 +56,7 @@ class ArchitectureTest {
 
     @ParameterizedTest
     @CsvSource({
-        "org.objectweb.asm.., core.bytecode driver.site",
+        "org.objectweb.asm.., core.bytecode driver.site prelink",
         "com.github.icedland.., codegen.x86",
         "picocli.., driver.cli"
     })
