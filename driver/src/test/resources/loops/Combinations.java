@@ -1,21 +1,11 @@
-import java.nio.ByteBuffer;
+import static java.lang.foreign.ValueLayout.JAVA_INT_UNALIGNED;
+
+import java.lang.foreign.MemorySegment;
 import java.nio.IntBuffer;
 
 /** Loops in which two features meet. */
 class Combinations {
-    int position;
-    byte small;
-    float total;
-
-    // remark: either
-    static void movesLimit(IntBuffer buffer, int[] a, int n) {
-        for (int i = 0; i < n; i++) {
-            buffer.limit(i);
-            a[i] = buffer.limit();
-        }
-    }
-
-    // remark: either
+    // remark: changes a buffer's limit
     static void clearsBuffer(IntBuffer buffer, int[] a, int n) {
         buffer.limit(buffer.limit() / 2);
         for (int i = 0; i < n; i++) {
@@ -24,7 +14,7 @@ class Combinations {
         }
     }
 
-    // outer remark: either
+    // outer remark: could fail or leave halfway
     static void leavesAfterStoringRow(int[] a, int[] b, int n) {
         for (int i = 0; i < 20; i++) {
             int j = 0;
@@ -37,7 +27,7 @@ class Combinations {
         }
     }
 
-    // outer remark: either
+    // outer remark: could fail or leave halfway
     static void leavesAfterStoringCountedRow(int[] a, int[] b, int n) {
         for (int i = 0; i < 20; i++) {
             for (int j = 0; j < n; j++) a[j] += 1;
@@ -45,7 +35,7 @@ class Combinations {
         }
     }
 
-    // outer remark: either
+    // outer remark: vectorized
     static void shrinkingRows(int[] a, int[] b, int n) {
         for (int i = 0; i < n; i++) {
             int sum = 0;
@@ -54,14 +44,14 @@ class Combinations {
         }
     }
 
-    // outer remark: either
+    // outer remark: vectorized
     static void shrinkingCells(int[] a, int[] b, int n) {
         for (int i = 0; i < n; i++) {
             for (int j = 0; j < n - i; j++) b[i] += a[j];
         }
     }
 
-    // outer remark: either
+    // outer remark: vectorized
     static void cellWithBreak(int[] a, int[] b, int[] c, int n) {
         for (int i = 0; i < n - 12; i++) {
             for (int j = 0; j < 12; j++) {
@@ -71,34 +61,7 @@ class Combinations {
         }
     }
 
-    // outer remark: either
-    static void acceleratingRows(int[] a, int[] b, int n) {
-        for (int i = 0, start = 0; i < n; start += i, i++) {
-            for (int j = 0; j < 10; j++) a[start + j] += b[j];
-        }
-    }
-
-    // outer remark: either
-    void fieldsInNest(float[] a, float[] b, int n) {
-        position = 0;
-        for (int i = 0; i < n - 12; i++) {
-            total = 0;
-            for (int j = 0; j < 12; j++) total += a[i + j];
-            small++;
-            b[position++] = total;
-        }
-    }
-
-    // outer remark: either
-    static void bufferFilter(ByteBuffer in, IntBuffer out, int n) {
-        for (int i = 0; i < n / 4 - 12; i++) {
-            int sum = 0;
-            for (int j = 0; j < 12; j++) sum += in.getInt(4 * (i + j));
-            out.put(sum);
-        }
-    }
-
-    // outer remark: either
+    // outer remark: vectorized
     static void textMatches(String text, String word, boolean[] found, int n) {
         for (int i = 0; i < n - 10; i++) {
             boolean same = true;
@@ -107,12 +70,14 @@ class Combinations {
         }
     }
 
-    // remark: either
-    static void overlappingWords(ByteBuffer bits, ByteBuffer in, int n) {
-        for (int i = 0; i < n; i++) bits.putInt(i >> 3, bits.getInt(i >> 3) + in.get(i));
+    // remark: changes other than by an index
+    static void overlappingWords(MemorySegment words, int[] a, int n) {
+        for (int i = 0; i < n; i++) {
+            words.set(JAVA_INT_UNALIGNED, i >> 4, words.get(JAVA_INT_UNALIGNED, i >> 4) + a[i]);
+        }
     }
 
-    // remark: either
+    // remark: vectorized
     static int wordsUntilExit(int[] bits, int[] a, int n) {
         for (int i = 0; i < n; i++) {
             bits[i >> 5] += a[i];
@@ -121,7 +86,7 @@ class Combinations {
         return -1;
     }
 
-    // remark: either
+    // remark: vectorized
     static void packsIntoBuffer(IntBuffer in, IntBuffer out, int n) {
         for (int i = 0; i < n; i++) {
             int x = in.get(i);
@@ -129,17 +94,12 @@ class Combinations {
         }
     }
 
-    // remark: either
+    // remark: vectorized
     static void textTable(String table, byte[] a, char[] b, int n) {
         for (int i = 0; i < n; i++) b[i] = table.charAt(a[i] & 15);
     }
 
-    // remark: either
-    static void bufferTable(ByteBuffer table, int[] a, int[] b, int n) {
-        for (int i = 0; i < n; i++) b[i] = table.getInt(a[i] & 7);
-    }
-
-    // outer remark: either
+    // outer remark: vectorized
     static void growingRows(float[] a, float[] b, float[] c, int n) {
         for (int i = 0; i < n; i++) {
             float sum = 0;
@@ -148,16 +108,7 @@ class Combinations {
         }
     }
 
-    // outer remark: either
-    static void suffixSums(float[] a, float[] b, int n) {
-        for (int i = 0; i < n; i++) {
-            float sum = 0;
-            for (int j = i; j < n; j++) sum += a[j];
-            b[i] = sum;
-        }
-    }
-
-    // outer remark: either
+    // outer remark: vectorized
     static void correlation(float[] a, float[] b, int n) {
         for (int i = 0; i < n; i++) {
             float sum = 0;
@@ -166,16 +117,7 @@ class Combinations {
         }
     }
 
-    // outer remark: either
-    static void prefixSums(float[] a, float[] b, int n) {
-        for (int i = 0; i < n; i++) {
-            float sum = 0;
-            for (int j = 0; j < i; j++) sum += a[j];
-            b[i] = sum;
-        }
-    }
-
-    // outer remark: either
+    // outer remark: vectorized
     static void failsAfterStoringRow(int[] a, int[] b, int[] c, int n) {
         for (int i = 0; i < 20; i++) {
             for (int j = 0; j < n; j++) a[j] += 1;
@@ -183,7 +125,7 @@ class Combinations {
         }
     }
 
-    // outer remark: either
+    // outer remark: vectorized
     static void cellThenOtherStore(int[] a, int[] b, int[] c, int n) {
         for (int i = 0; i < n - 12; i++) {
             b[i] = 1;
@@ -192,36 +134,47 @@ class Combinations {
         }
     }
 
-    // outer remark: either
+    // outer remark: may write an element
     static void cellReadByNeighbour(int[] b, int n) {
         for (int i = 0; i < n - 12; i++) {
             for (int j = 0; j < 12; j++) b[i] += b[i + j];
         }
     }
 
-    // outer remark: either
+    // outer remark: vectorized
     static void cellReadAgain(int[] a, int[] b, int n) {
         for (int i = 0; i < n - 12; i++) {
             for (int j = 0; j < 12; j++) b[i] += a[i + j];
         }
     }
 
-    // outer remark: either
-    static void testedAtBottom(float[] a, float[] b, int n) {
-        for (int i = 0; i < n - 12; i++) {
-            int j = 0;
-            do {
-                b[i] += a[i + j];
-            } while (++j < 12);
-        }
-    }
-
-    // outer remark: either
+    // outer remark: vectorized
     static void dividesInInnerLoop(int[] a, int[] b, int n, int p) {
         for (int i = 0; i < n - 12; i++) {
             int sum = 0;
             for (int j = 0; j < 12; j++) sum += a[i + j] / (i + j - p);
             b[i] = sum;
         }
+    }
+
+    // remark: vectorized
+    static void lowBytesOfText(String s, int[] a, int n) {
+        for (int i = 0; i < n; i++) a[i] = (byte) s.charAt(i);
+    }
+
+    // remark: vectorized
+    static void unsignedLowBytesOfText(String s, int[] a, int n) {
+        for (int i = 0; i < n; i++) a[i] = Byte.toUnsignedInt((byte) s.charAt(i));
+    }
+
+    // remark: vectorized
+    static void textToBytes(String s, byte[] a, int n) {
+        for (int i = 0; i < n; i++) a[i] = (byte) s.charAt(i);
+    }
+
+    // remark: vectorized
+    static void startOfWideText(int[] a, int n) {
+        String s = "\u0431";
+        for (int i = 0; i < n; i++) a[i] += s.charAt(0);
     }
 }

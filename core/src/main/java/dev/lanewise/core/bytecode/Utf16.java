@@ -12,8 +12,8 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Turns a loop over Latin-1 strings into the same loop over UTF-16 strings. Each {@code zext(load
- * i8)} from a string becomes a {@code zext(load i16)} at twice the offset; lengths count characters
- * in both.
+ * i8)} from a string becomes a {@code load i16} at twice the offset; lengths count characters in
+ * both.
  */
 public final class Utf16 extends Rewriter {
     private final List<Argument> arguments;
@@ -71,12 +71,15 @@ public final class Utf16 extends Rewriter {
                     out.offset(copyOf(start), copyOf(index), Character.BYTES);
             case Op.Load(_, var address, _) when isInString(address) ->
                     out.load(Scalar.I16, copyOf(address));
+            case Op.Cast(_, var loaded, _)
+                    when loaded.op() instanceof Op.Load(_, var address, _) && isInString(address) ->
+                    copyOf(loaded);
             default -> super.rewrite(value);
         };
     }
 
     private boolean isInString(Value address) {
-        return address.op() instanceof Op.Offset(var start, _, _, _)
-                && isString(source.pointee(start), arguments);
+        Value start = address.op() instanceof Op.Offset(var base, _, _, _) ? base : address;
+        return isString(source.pointee(start), arguments);
     }
 }

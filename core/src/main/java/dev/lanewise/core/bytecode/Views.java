@@ -64,7 +64,9 @@ record Views(Iteration ir, Invariants invariants, Translation translation, ViewC
                 Value index = frame.popValue();
                 Value start = start(frame.popReference(), Fact.Of.LATIN1_LENGTH);
                 Value latin1 = ir.load(Scalar.I8, invariants.address(ir, start, index, 1, 1));
-                frame.push(ir.cast(CastOp.ZEXT, latin1, Scalar.I32));
+                // By way of a char, so that no cast folds down to the byte that Utf16 replaces.
+                Value letter = ir.cast(CastOp.ZEXT, latin1, Scalar.I16);
+                frame.push(ir.cast(CastOp.ZEXT, letter, Scalar.I32));
             }
             case BUFFER_AT_INDEX, BUFFER_AT_POSITION -> access(frame, this::inBuffer);
             case SEGMENT_AT_OFFSET, SEGMENT_AT_INDEX -> access(frame, this::inSegment);

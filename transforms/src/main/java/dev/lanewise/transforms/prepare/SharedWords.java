@@ -63,6 +63,7 @@ public final class SharedWords {
                 || !(draft.pointees().extentOf(draft.plan(), array)
                         instanceof Pointees.Extent(var memory, var length))
                 || memory.unitBytes() != scale
+                || store.element().bytes() != scale
                 || !(wide.op() instanceof Cast(var extend, var index, _) && extend == CastOp.SEXT)
                 || !(index.op() instanceof Binary(_, var position, _, _))
                 || !(position.recipe() instanceof Steps(var start, var step) && step.is(1))
