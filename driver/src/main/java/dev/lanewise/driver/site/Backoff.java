@@ -26,7 +26,7 @@ public final class Backoff {
     private static final int SAVINGS = 1024;
 
     private static final int FIRST_PAUSE = 1 << 10;
-    private static final int LAST_PAUSE = 1 << 22;
+    private static final int LAST_PAUSE = 1 << 20;
 
     /** What a site's owner does about its losses. */
     public interface Owner {

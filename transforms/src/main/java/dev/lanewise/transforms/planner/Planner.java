@@ -43,9 +43,6 @@ public final class Planner {
 
     private static final int MOST_OPERATIONS = 2000;
 
-    /** Below this many lanes, a loop that feeds itself through memory is best left scalar. */
-    private static final int FEWEST_SAFE_LANES = 8;
-
     /** A gain that the model cannot tell from its own error. */
     private static final double LEAST_SPEEDUP = 1.15;
 
@@ -185,11 +182,10 @@ public final class Planner {
             return notFaster(prepared).outcome();
         }
         List<Stage> stages = best.variant().stages(best.choice());
-        int fewestLanes =
-                options.force() ? 1 : Math.min(FEWEST_SAFE_LANES, best.choice().lanes().minimum());
+
         long chunk = host == Host.JVM ? CallCosts.chunk(best) : Long.MAX_VALUE;
         return best.variant()
-                .finish(new Staging.Layout(stages, chunk, fewestLanes, true), trace)
+                .finish(new Staging.Layout(stages, chunk, options.force(), true), trace)
                 .then(
                         plan -> {
                             trace.after("plan", Trace.Form.DOT, () -> PlanGraphviz.print(plan));

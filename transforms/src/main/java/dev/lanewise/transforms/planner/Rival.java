@@ -128,11 +128,18 @@ public record Rival(Cycles scalar, boolean vectorizes) {
         return switch (value.recipe()) {
             case ExitIf _, InOrder _, InTurn _ -> false;
             case Steps(_, var step) -> step.is(1);
-            case Carried(var sharing, _, _) -> sharing == Sharing.POOLED;
+            case Carried(var sharing, _, _) -> sharing == Sharing.POOLED && !isFloatingSum(value);
             case Instruction(Binary(var op, _, _, _)) -> !op.isDivision();
             case Instruction(Select<PlanValue> _) -> false;
             default -> true;
         };
+    }
+
+    /** C2 keeps the order of these, whatever we are allowed to do. */
+    private static boolean isFloatingSum(PlanValue phi) {
+        return phi.type().element().isFloat()
+                && !(((Carried) phi.recipe()).next().op() instanceof Binary(var op, _, _, _)
+                        && op.isAssociative());
     }
 
     private static boolean needsOverlapCheck(Draft draft, MemoryAccess store, MemoryAccess other) {

@@ -227,7 +227,10 @@ final class Variant {
                 _ -> {
                     Staging.Layout alone =
                             new Staging.Layout(
-                                    List.of(new Stage(Role.MAIN, lanes)), Long.MAX_VALUE, 0, false);
+                                    List.of(new Stage(Role.MAIN, lanes)),
+                                    Long.MAX_VALUE,
+                                    false,
+                                    false);
                     return finish(alone, Trace.NONE).map(plan -> price(plan, lanes));
                 });
     }

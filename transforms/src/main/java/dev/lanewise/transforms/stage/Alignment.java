@@ -27,16 +27,14 @@ public final class Alignment {
 
     private Alignment() {}
 
-    /** Of the consecutive accesses, the widest store, or failing that the widest load. */
+    /** Of the consecutive accesses, the widest; of a store and a load, the store. */
     public static Optional<MemoryAccess> anchor(Plan wide) {
         return MemoryAccess.among(wide.loop().values()).stream()
                 .filter(
                         access ->
                                 startOf(access) instanceof Address it
                                         && Math.abs(it.stride()) == access.element().bytes())
-                .max(
-                        Comparator.comparing(MemoryAccess::writes)
-                                .thenComparingInt(it -> it.element().bytes()));
+                .max(Comparator.comparingInt(it -> it.element().bytes() * (it.writes() ? 3 : 2)));
     }
 
     /** Fewer iterations than there are lanes. */

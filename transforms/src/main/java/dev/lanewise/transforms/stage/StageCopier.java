@@ -25,15 +25,13 @@ import org.jspecify.annotations.Nullable;
  * active.
  */
 final class StageCopier extends PlanCopier {
-    /** Aligning pays from this many vectors on. */
-    private static final int VECTORS_WORTH_ALIGNING = 16;
-
     /**
      * What the stages of one plan share.
      *
      * @param entry the copies of the entry block's values
      * @param last the last iteration that may be run
      * @param safeLanes the limit on the lanes that is known only at run time, if there is one
+     * @param alignedFrom the number of vectors from which the head runs
      * @param state as the stages so far have left it
      * @param initial the state if a guard fails
      */
@@ -43,6 +41,7 @@ final class StageCopier extends PlanCopier {
             Map<PlanValue, PlanValue> entry,
             PlanValue last,
             @Nullable PlanValue safeLanes,
+            int alignedFrom,
             Map<Integer, PlanValue> state,
             Map<Integer, PlanValue> initial) {}
 
@@ -147,7 +146,7 @@ final class StageCopier extends PlanCopier {
         }
         PlanValue result = ahead.sub(last, ahead.binary(SUB, lanes, 1));
         if (stage.role() == Stage.Role.HEAD) {
-            PlanValue enough = ahead.laneCount(stage.lanes().times(VECTORS_WORTH_ALIGNING));
+            PlanValue enough = ahead.laneCount(stage.lanes().times(setting.alignedFrom()));
             result =
                     ahead.select(
                             ahead.compare(Relation.SGE, last, enough),

@@ -39,14 +39,19 @@ import org.jspecify.annotations.Nullable;
  * Otherwise each goes from scalar state to scalar state.
  */
 public final class Staging {
+    /** Below this many lanes, a loop that feeds itself through memory is best left scalar. */
+    private static final int FEWEST_SAFE_LANES = 8;
+
+    private static final int VECTORS_WORTH_ALIGNING = 32;
+
     /**
      * What to make.
      *
      * @param maxTrips the most iterations that one run may take
-     * @param fewestLanes below this many safe lanes, nothing is run
+     * @param forced whether each stage runs whenever it can, and not only when it pays
      * @param guarded false for a plan that is only costed
      */
-    public record Layout(List<Stage> stages, long maxTrips, int fewestLanes, boolean guarded) {}
+    public record Layout(List<Stage> stages, long maxTrips, boolean forced, boolean guarded) {}
 
     private final Plan source;
     private final Layout layout;
@@ -85,7 +90,8 @@ public final class Staging {
         }
         guards.add(entry.compare(Relation.SGE, last, 0));
         if (safeLanes != null) {
-            guards.add(entry.compare(Relation.SGE, safeLanes, layout.fewestLanes()));
+            int fewest = Math.min(FEWEST_SAFE_LANES, layout.stages().getLast().lanes().minimum());
+            guards.add(entry.compare(Relation.SGE, safeLanes, layout.forced() ? 1 : fewest));
         }
 
         List<BasicBlock> checks = new ArrayList<>();
@@ -96,7 +102,15 @@ public final class Staging {
             end = end.connect(new BasicBlock("check"));
         }
         StageCopier.Setting setting =
-                new StageCopier.Setting(source, plan, shared, last, safeLanes, state, initial);
+                new StageCopier.Setting(
+                        source,
+                        plan,
+                        shared,
+                        last,
+                        safeLanes,
+                        layout.forced() ? 1 : VECTORS_WORTH_ALIGNING,
+                        state,
+                        initial);
         end = canPoolLanes() ? copyPooled(setting, end) : copyEach(setting, end);
         resume(end, checks);
         return plan;
