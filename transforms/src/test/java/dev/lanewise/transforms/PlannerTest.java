@@ -70,6 +70,23 @@ class PlannerTest {
     }
 
     @Test
+    void clampCostsTheScalarLoopSomething() {
+        String scaled = "%f = sitofp i32 %x to float\n %g = fmul float %f, %f\n";
+        String clamp = "%h = call float @llvm.minimum.f32(float %g, float %f)\n";
+        double plain = scalarCycles(scaled + "store float %g, ptr %to");
+        assertTrue(scalarCycles(scaled + clamp + "store float %h, ptr %to") > plain * 1.01);
+    }
+
+    private static double scalarCycles(String body) {
+        Options options = FORCED.withChoice(Lanes.fixed(4), 1, TailStyle.MASKED);
+        Prediction prediction =
+                Subject.check(Subject.loop("", body, ""), MadeUpTarget.MASKING, options)
+                        .gain()
+                        .prediction();
+        return prediction.speedup() * prediction.mainLoop().count();
+    }
+
+    @Test
     void registersLimitTheUnrollFactor() {
         Remark.Gain roomy = Subject.check(sums(4), withRegisters(64), FORCED).gain();
         Remark.Gain tight = Subject.check(sums(4), withRegisters(6), FORCED).gain();

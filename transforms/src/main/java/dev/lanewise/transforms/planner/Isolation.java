@@ -72,10 +72,15 @@ final class Isolation {
      */
     private Value emit(Op<Value> op) {
         if (op instanceof Binary(var kind, var a, var b, _)
-                && (kind == BinaryOp.FMINIMUM || kind == BinaryOp.FMAXIMUM)) {
-            return a.op() instanceof Op.Phi<Value> ? b : a;
+                && (kind == BinaryOp.FMINIMUM || kind == BinaryOp.FMAXIMUM)
+                && (isCarried(a) || isCarried(b))) {
+            return isCarried(a) ? b : a;
         }
         return out.emit(op);
+    }
+
+    private boolean isCarried(Value copy) {
+        return copy.op() instanceof Op.Phi<Value> && copyOf(loop.header()).equals(copy.block());
     }
 
     private static boolean isRangeCheck(Value test) {
