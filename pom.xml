@@ -29,6 +29,7 @@
     <project.build.outputTimestamp>2027-01-01T00:00:00Z</project.build.outputTimestamp>
     <maven.compiler.release>25</maven.compiler.release>
     <asm.version>9.11.1</asm.version>
+    <jspecify.version>1.0.1</jspecify.version>
     <!-- BadInstanceof objects to `instanceof T t` as a null test that also names the value. -->
     <errorprone>-Xplugin:ErrorProne -Xep:BadInstanceof:OFF -XepExcludedPaths:.*/generated-(test-)?sources/.*</errorprone>
     <nullaway>-Xep:NullAway:ERROR -XepOpt:NullAway:AnnotatedPackages=dev.lanewise -XepOpt:NullAway:JSpecifyMode=true -XepOpt:NullAway:ExcludedFieldAnnotations=picocli.CommandLine.Spec -XepOpt:NullAway:CustomInitializerAnnotations=org.openjdk.jmh.annotations.Setup</nullaway>
@@ -66,7 +67,7 @@
     <dependency>
       <groupId>org.jspecify</groupId>
       <artifactId>jspecify</artifactId>
-      <version>1.0.1</version>
+      <version>${jspecify.version}</version>
       <scope>provided</scope>
     </dependency>
     <dependency>
@@ -147,6 +148,7 @@
           <execution>
             <id>default-testCompile</id>
             <configuration>
+              <useModulePath>false</useModulePath>
               <compilerArgs combine.children="append">
                 <arg>${lint.test}</arg>
               </compilerArgs>
@@ -158,6 +160,8 @@
         <artifactId>maven-surefire-plugin</artifactId>
         <version>3.6.1</version>
         <configuration>
+          <!-- Tests reach into packages that no module exports. -->
+          <useModulePath>false</useModulePath>
           <argLine>--enable-native-access=ALL-UNNAMED -XX:-OmitStackTraceInFastThrow</argLine>
         </configuration>
       </plugin>

@@ -12,6 +12,12 @@
   <description>The SSA IR, the bytecode reader and the analyses of scalar loops</description>
 
   <dependencies>
+    <!-- Its annotations are part of the exported types, so embedders compile against it. -->
+    <dependency>
+      <groupId>org.jspecify</groupId>
+      <artifactId>jspecify</artifactId>
+      <version>${jspecify.version}</version>
+    </dependency>
     <dependency>
       <groupId>org.ow2.asm</groupId>
       <artifactId>asm-tree</artifactId>

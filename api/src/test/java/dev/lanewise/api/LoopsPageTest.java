@@ -2,6 +2,8 @@ package dev.lanewise.api;
 
 import static org.junit.jupiter.api.Assertions.assertEquals;
 
+import dev.lanewise.api.jvm.CompiledLoop;
+import dev.lanewise.api.jvm.LoopCompiler;
 import dev.lanewise.core.Outcome;
 import dev.lanewise.core.bytecode.BytecodeLoop;
 import dev.lanewise.core.bytecode.ClassFile;

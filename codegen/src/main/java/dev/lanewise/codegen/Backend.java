@@ -10,6 +10,7 @@ import java.util.List;
 
 /** Compiles functions for one target. It is immutable and thread-safe. */
 public interface Backend {
+    @SuppressWarnings("exports") // For Lanewise's own back ends.
     static <R extends Row> Backend of(Target<R> target) {
         return new Pipeline<>(target, false);
     }
@@ -23,6 +24,7 @@ public interface Backend {
     TargetTransformInfo tti();
 
     /** What an object file must say of the architecture. */
+    @SuppressWarnings("exports") // For the ELF writer.
     CallLowering<?> callLowering();
 
     /** The lines that open an assembly file. */

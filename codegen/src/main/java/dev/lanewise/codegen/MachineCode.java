@@ -1,7 +1,6 @@
 package dev.lanewise.codegen;
 
 import dev.lanewise.codegen.machine.Listing;
-import dev.lanewise.codegen.machine.Relocation;
 import dev.lanewise.codegen.machine.Row;
 import dev.lanewise.codegen.target.Assembler;
 import java.util.ArrayList;

@@ -16,7 +16,6 @@ import dev.lanewise.codegen.machine.Operand.Tied;
 import dev.lanewise.codegen.machine.Operand.Use;
 import dev.lanewise.codegen.machine.Register;
 import dev.lanewise.codegen.machine.Register.Physical;
-import dev.lanewise.codegen.machine.Relocation;
 import dev.lanewise.codegen.machine.Row;
 import dev.lanewise.codegen.machine.Storage;
 import dev.lanewise.codegen.target.Address;

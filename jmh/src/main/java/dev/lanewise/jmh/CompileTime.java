@@ -1,8 +1,8 @@
 package dev.lanewise.jmh;
 
-import dev.lanewise.api.CompiledLoop;
-import dev.lanewise.api.LoopCompiler;
 import dev.lanewise.api.Target;
+import dev.lanewise.api.jvm.CompiledLoop;
+import dev.lanewise.api.jvm.LoopCompiler;
 import dev.lanewise.codegen.MachineCode;
 import dev.lanewise.core.Outcome;
 import dev.lanewise.core.bytecode.BytecodeLoop;

@@ -23,6 +23,7 @@ public record Vectorizer(TargetTransformInfo target, Options options, Trace trac
     private static final long LARGEST_STEP = 1 << 12;
 
     /** Makes the kernel for a loop that was read from bytecode. */
+    @SuppressWarnings("exports") // For the agent; embedders read whole methods.
     public Outcome<Kernel> kernel(JavaLoop source) {
         return kernel(checked("read", source.function()))
                 .map(kernel -> kernel.alsoAssuming(source.assumptions()));

@@ -25,6 +25,9 @@ public final class Plan {
     private int valueCount;
     private int edits;
 
+    /** A plan of one empty block. */
+    public Plan() {}
+
     /** Whether a lane count is {@link #VF} or a fraction of it. No machine has so many lanes. */
     public static boolean isUnbound(Lanes lanes) {
         return lanes.scalable() && lanes.minimum() >= VF.minimum() / Byte.SIZE;

@@ -2,6 +2,7 @@ package dev.lanewise.codegen.aarch64;
 
 import static java.util.stream.Collectors.joining;
 
+import dev.lanewise.codegen.Relocation;
 import dev.lanewise.codegen.aarch64.Template.Field;
 import dev.lanewise.codegen.aarch64.Template.RegisterField;
 import dev.lanewise.codegen.machine.Instruction;
@@ -17,7 +18,6 @@ import dev.lanewise.codegen.machine.Operand.StackSlot;
 import dev.lanewise.codegen.machine.Operand.Tied;
 import dev.lanewise.codegen.machine.Operand.Use;
 import dev.lanewise.codegen.machine.Register;
-import dev.lanewise.codegen.machine.Relocation;
 import dev.lanewise.codegen.target.Assembler;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;

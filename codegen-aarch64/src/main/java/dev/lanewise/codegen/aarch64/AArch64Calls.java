@@ -1,12 +1,12 @@
 package dev.lanewise.codegen.aarch64;
 
+import dev.lanewise.codegen.Relocation;
 import dev.lanewise.codegen.machine.Instruction;
 import dev.lanewise.codegen.machine.Listing;
 import dev.lanewise.codegen.machine.Operand;
 import dev.lanewise.codegen.machine.Operand.Reference;
 import dev.lanewise.codegen.machine.Operand.Use;
 import dev.lanewise.codegen.machine.Register;
-import dev.lanewise.codegen.machine.Relocation;
 import dev.lanewise.codegen.target.CallLowering;
 import dev.lanewise.codegen.target.Selection;
 import dev.lanewise.core.ir.Op;

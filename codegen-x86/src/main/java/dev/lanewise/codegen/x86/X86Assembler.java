@@ -1,9 +1,9 @@
 package dev.lanewise.codegen.x86;
 
+import dev.lanewise.codegen.Relocation;
 import dev.lanewise.codegen.machine.Instruction;
 import dev.lanewise.codegen.machine.Listing;
 import dev.lanewise.codegen.machine.Operand.*;
-import dev.lanewise.codegen.machine.Relocation;
 import dev.lanewise.codegen.target.Assembler;
 import java.util.ArrayList;
 import java.util.List;

@@ -1,11 +1,11 @@
 package dev.lanewise.codegen.x86;
 
+import dev.lanewise.codegen.Relocation;
 import dev.lanewise.codegen.machine.Instruction;
 import dev.lanewise.codegen.machine.Operand;
 import dev.lanewise.codegen.machine.Operand.Reference;
 import dev.lanewise.codegen.machine.Operand.Use;
 import dev.lanewise.codegen.machine.Register;
-import dev.lanewise.codegen.machine.Relocation;
 import dev.lanewise.codegen.target.CallLowering;
 import dev.lanewise.codegen.target.Selection;
 import dev.lanewise.core.ir.Op;

@@ -4,7 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
 import dev.lanewise.codegen.MachineCode;
-import dev.lanewise.codegen.machine.Relocation;
+import dev.lanewise.codegen.Relocation;
 import dev.lanewise.codegen.target.CallLowering;
 import dev.lanewise.core.ir.IrModule;
 import dev.lanewise.core.ir.Symbol;

@@ -1,8 +1,8 @@
 package dev.lanewise.codegen.target;
 
+import dev.lanewise.codegen.Relocation;
 import dev.lanewise.codegen.machine.Instruction;
 import dev.lanewise.codegen.machine.Listing;
-import dev.lanewise.codegen.machine.Relocation;
 import dev.lanewise.codegen.machine.Row;
 import java.util.List;
 import java.util.function.Consumer;

@@ -24,6 +24,9 @@ public final class Conditions<V extends Node<V>> {
     private final Map<V, Long> tables = new LinkedHashMap<>();
     private boolean overflowed;
 
+    /** Starts with no test known. */
+    public Conditions() {}
+
     /** Whether {@code conclusion} holds whenever {@code premise} does. Null means always. */
     public static <V extends Node<V>> boolean implies(@Nullable V premise, @Nullable V conclusion) {
         if (conclusion == null || conclusion.equals(premise)) {

@@ -3,7 +3,6 @@ package dev.lanewise.core.analysis;
 import dev.lanewise.core.ir.Block;
 import dev.lanewise.core.ir.Function;
 import dev.lanewise.core.ir.Op;
-import dev.lanewise.core.ir.Type;
 import dev.lanewise.core.ir.Value;
 import java.util.HashSet;
 import java.util.Set;
@@ -33,7 +32,7 @@ public final class ScalarLoops implements LoopStructure<Value> {
     @Override
     public KnownBits knownBitsOf(Value value) {
         return function.isArrayLength(value)
-                ? KnownBits.between(Type.Scalar.I32, 0, Integer.MAX_VALUE)
+                ? KnownBits.between(value.type().element(), 0, value.type().element().signedMax())
                 : KnownBits.unknown(value.type().element());
     }
 

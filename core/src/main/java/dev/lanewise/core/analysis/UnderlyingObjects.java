@@ -48,7 +48,7 @@ public final class UnderlyingObjects {
     }
 
     /** The one parameter, global or stack object that a pointer stems from on every path. */
-    private Optional<Value> objectOf(Value pointer) {
+    public Optional<Value> objectOf(Value pointer) {
         return known.computeIfAbsent(
                 pointer,
                 _ -> {

@@ -39,8 +39,8 @@ final class Iteration implements Emitter<Value> {
 
     private record Branch(Block block, Value condition, Link yes, Link no) implements Ending {}
 
-    /** The way to the block that hands the state back to Java. */
-    final Link exit = new Link();
+    /** The way on from a failed check. A loop has one, which hands the state back to Java. */
+    Link exit = new Link();
 
     private final IrBuilder builder;
     private final boolean reassociates;

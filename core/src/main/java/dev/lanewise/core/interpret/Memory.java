@@ -30,6 +30,9 @@ public final class Memory {
     private final List<Region> regions = new ArrayList<>();
     private final IdentityHashMap<Object, Long> origins = new IdentityHashMap<>();
 
+    /** An address space with nothing in it. */
+    public Memory() {}
+
     /** Maps a segment with no misalignment, and returns its address. */
     public long map(MemorySegment segment) {
         return map(segment, 0);

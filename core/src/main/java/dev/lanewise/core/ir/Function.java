@@ -21,6 +21,7 @@ public final class Function {
     private final Map<Op<Value>, Value> constants = new HashMap<>();
     private final Map<Op<Value>, Value> addresses = new LinkedHashMap<>();
     private int valueCount;
+    private boolean checked;
 
     /** A function with no parameter yet and an empty entry block. */
     public Function(String name, Type returnType) {
@@ -32,6 +33,7 @@ public final class Function {
     /** A function with this one's name and parameters, and an empty entry block. */
     public Function withSameParameters(Type resultType) {
         Function copy = new Function(name, resultType);
+        copy.checked = checked;
         for (Value parameter : parameters) {
             copy.addParameter(parameter.type(), pointee(parameter)).named(parameter.name());
         }
@@ -48,6 +50,19 @@ public final class Function {
 
     public List<Value> parameters() {
         return Collections.unmodifiableList(parameters);
+    }
+
+    /**
+     * Promises that a test guards each access and division, as in bytecode: none can fault once the
+     * tests ahead of it in its own iteration have passed. Lanes may then run past a loop's exit.
+     */
+    public void promiseChecked() {
+        checked = true;
+    }
+
+    /** Whether {@link #promiseChecked} holds. */
+    public boolean isChecked() {
+        return checked;
     }
 
     /** What the given value is known to point to the start of. */

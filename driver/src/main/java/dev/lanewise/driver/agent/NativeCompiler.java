@@ -1,7 +1,7 @@
 package dev.lanewise.driver.agent;
 
-import dev.lanewise.api.LoopCompiler;
 import dev.lanewise.api.Target;
+import dev.lanewise.api.jvm.LoopCompiler;
 import dev.lanewise.core.Outcome;
 import dev.lanewise.core.Refusal;
 import dev.lanewise.core.bytecode.JavaLoop;

@@ -1,6 +1,6 @@
 package dev.lanewise.driver.cli;
 
-import dev.lanewise.api.CompiledLoop;
+import dev.lanewise.api.jvm.CompiledLoop;
 import dev.lanewise.core.bytecode.JavaLoop;
 import dev.lanewise.driver.report.LoopReport;
 import dev.lanewise.transforms.Trace;

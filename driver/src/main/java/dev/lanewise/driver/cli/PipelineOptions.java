@@ -1,7 +1,7 @@
 package dev.lanewise.driver.cli;
 
-import dev.lanewise.api.LoopCompiler;
 import dev.lanewise.api.Target;
+import dev.lanewise.api.jvm.LoopCompiler;
 import dev.lanewise.core.ir.Lanes;
 import dev.lanewise.driver.agent.ClassFilter;
 import dev.lanewise.driver.agent.ClassPatterns;

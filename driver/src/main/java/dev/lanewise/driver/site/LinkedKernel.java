@@ -1,6 +1,6 @@
 package dev.lanewise.driver.site;
 
-import dev.lanewise.api.CompiledLoop;
+import dev.lanewise.api.jvm.CompiledLoop;
 import dev.lanewise.runtime.NativeCode;
 import dev.lanewise.transforms.Kernel;
 import java.lang.invoke.MethodHandle;

@@ -1,6 +1,6 @@
 package dev.lanewise.driver.agent;
 
-import dev.lanewise.api.CompiledLoop;
+import dev.lanewise.api.jvm.CompiledLoop;
 import dev.lanewise.core.Outcome;
 import dev.lanewise.core.bytecode.JavaLoop;
 import dev.lanewise.driver.report.LoopReport;

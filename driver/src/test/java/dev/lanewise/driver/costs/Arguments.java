@@ -1,6 +1,6 @@
 package dev.lanewise.driver.costs;
 
-import dev.lanewise.api.CompiledLoop;
+import dev.lanewise.api.jvm.CompiledLoop;
 import dev.lanewise.core.Outcome;
 import dev.lanewise.core.Refusal;
 import dev.lanewise.core.bytecode.Argument;

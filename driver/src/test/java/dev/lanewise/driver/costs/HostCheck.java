@@ -1,7 +1,7 @@
 package dev.lanewise.driver.costs;
 
-import dev.lanewise.api.CompiledLoop;
 import dev.lanewise.api.Target;
+import dev.lanewise.api.jvm.CompiledLoop;
 import dev.lanewise.core.bytecode.JavaLoop;
 import dev.lanewise.core.ir.Lanes;
 import dev.lanewise.driver.costs.Stopwatch.Call;

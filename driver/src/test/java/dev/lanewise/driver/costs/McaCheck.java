@@ -1,7 +1,7 @@
 package dev.lanewise.driver.costs;
 
-import dev.lanewise.api.CompiledLoop;
 import dev.lanewise.api.Target;
+import dev.lanewise.api.jvm.CompiledLoop;
 import dev.lanewise.runtime.Architecture;
 import dev.lanewise.testing.Tool;
 import java.util.ArrayList;

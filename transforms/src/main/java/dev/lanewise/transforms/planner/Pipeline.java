@@ -7,6 +7,7 @@ import static dev.lanewise.transforms.pass.Pass.optional;
 import static dev.lanewise.transforms.pass.Pass.required;
 
 import dev.lanewise.core.ir.Op.*;
+import dev.lanewise.transforms.Options;
 import dev.lanewise.transforms.order.MemoryOrder;
 import dev.lanewise.transforms.pass.Draft;
 import dev.lanewise.transforms.pass.Pass;
@@ -37,6 +38,7 @@ import dev.lanewise.transforms.widen.Permutations;
 import dev.lanewise.transforms.widen.Rerolling;
 import dev.lanewise.transforms.widen.Widening;
 import dev.lanewise.vplan.Recipe.*;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Predicate;
 
@@ -45,7 +47,7 @@ final class Pipeline {
     private Pipeline() {}
 
     /** Run once for a loop. These know no target. */
-    static final List<Pass> PREPARE =
+    private static final List<Pass> PREPARE =
             List.of(
                     required("if-convert", BRANCHING, PREDICATED, IfConversion::run),
                     optional("choices", PREDICATED, ChosenAddresses::run),
@@ -60,13 +62,28 @@ final class Pipeline {
                     optional("idioms", CLASSIFIED, Idioms::run));
 
     /** In place of {@link #PREPARE}, for a loop whose lanes each run an inner loop. */
-    static final List<Pass> PREPARE_NEST =
+    private static final List<Pass> PREPARE_NEST =
             List.of(
                     required("if-convert", BRANCHING, PREDICATED, IfConversion::run),
                     checked("count", PREDICATED, COUNTED, TripCounting::run),
                     checked("inner-loop", COUNTED, COUNTED, InnerLanes::run),
                     checked("classify", COUNTED, CLASSIFIED, Classification::run),
                     optional("idioms", CLASSIFIED, Idioms::run));
+
+    /** The passes that are run once for a loop, and after them the embedder's. */
+    static List<Pass> prepare(boolean isNest, Options options) {
+        List<Pass> passes = new ArrayList<>(isNest ? PREPARE_NEST : PREPARE);
+        options.passes()
+                .forEach(
+                        (name, pass) ->
+                                passes.add(
+                                        checked(
+                                                name,
+                                                CLASSIFIED,
+                                                CLASSIFIED,
+                                                it -> pass.run(it.plan(), it.target()))));
+        return passes;
+    }
 
     /** A pass that, run ahead of {@link #WIDEN}, makes a variant to compete with the plain one. */
     record Alternative(Predicate<Draft> isWorthTrying, Pass pass) {}

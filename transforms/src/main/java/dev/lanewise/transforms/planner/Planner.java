@@ -94,9 +94,10 @@ public final class Planner {
         long maxTrips = host == Host.JVM ? Integer.MAX_VALUE : Long.MAX_VALUE;
         Draft draft = new Draft(first, new Pointees(function), target, maxTrips);
         draft.expectTrips(host == Host.SHORT_ROWS ? SHORT_ROW : TYPICAL_TRIPS);
-        List<Pass> passes = inner == null ? Pipeline.PREPARE : Pipeline.PREPARE_NEST;
+        List<Pass> passes = Pipeline.prepare(inner != null, options);
+        boolean mayFault = host != Host.JVM && !function.isChecked();
         return Pass.runAll(passes, draft, options, trace)
-                .then(it -> host != Host.JVM ? Speculation.check(it) : Outcome.of(it))
+                .then(it -> mayFault ? Speculation.check(it) : Outcome.of(it))
                 .then(prepared -> planPrepared(function, loop, prepared));
     }
 

@@ -1,4 +1,4 @@
-package dev.lanewise.api;
+package dev.lanewise.api.jvm;
 
 import dev.lanewise.codegen.MachineCode;
 import dev.lanewise.core.bytecode.JavaLoop;

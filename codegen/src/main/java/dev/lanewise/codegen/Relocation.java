@@ -1,4 +1,4 @@
-package dev.lanewise.codegen.machine;
+package dev.lanewise.codegen;
 
 /**
  * A place that the linker fills in.

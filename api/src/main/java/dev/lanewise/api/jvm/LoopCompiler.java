@@ -1,5 +1,6 @@
-package dev.lanewise.api;
+package dev.lanewise.api.jvm;
 
+import dev.lanewise.api.Target;
 import dev.lanewise.codegen.Backend;
 import dev.lanewise.core.Outcome;
 import dev.lanewise.core.bytecode.JavaLoop;

@@ -1,0 +1,2 @@
+/** ELF objects and assembly files. */
+package dev.lanewise.codegen.object;

@@ -1,0 +1,2 @@
+/** Machine code and its relocations. */
+package dev.lanewise.codegen;

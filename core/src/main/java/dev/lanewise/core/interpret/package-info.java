@@ -1,0 +1,2 @@
+/** The interpreter that defines the IR. */
+package dev.lanewise.core.interpret;

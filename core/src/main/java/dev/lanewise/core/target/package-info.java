@@ -1,0 +1,2 @@
+/** What the vectorizer asks of a machine. */
+package dev.lanewise.core.target;

@@ -1,0 +1,2 @@
+/** Reads and prints the IR as LLVM's text. */
+package dev.lanewise.core.text;

@@ -1,0 +1,2 @@
+/** The vectorizer's options, results and remarks. */
+package dev.lanewise.transforms;

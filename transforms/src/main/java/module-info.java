@@ -1,0 +1,6 @@
+/** The vectorizer, which needs no back end. */
+module dev.lanewise.transforms {
+    requires transitive dev.lanewise.vplan;
+
+    exports dev.lanewise.transforms;
+}
