@@ -6,6 +6,7 @@ import dev.lanewise.codegen.x86.X86Target;
 import dev.lanewise.runtime.Architecture;
 import dev.lanewise.runtime.Cpu;
 import dev.lanewise.runtime.UnsupportedHostException;
+import dev.lanewise.runtime.VectorCap;
 import java.util.List;
 import java.util.function.Supplier;
 import java.util.stream.Stream;

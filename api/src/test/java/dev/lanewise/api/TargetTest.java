@@ -8,6 +8,7 @@ import static org.junit.jupiter.api.Assertions.assertTrue;
 import dev.lanewise.runtime.Architecture;
 import dev.lanewise.runtime.Cpu;
 import dev.lanewise.runtime.UnsupportedHostException;
+import dev.lanewise.runtime.VectorCap;
 import java.util.Set;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;

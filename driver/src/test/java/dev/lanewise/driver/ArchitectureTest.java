@@ -56,7 +56,7 @@ class ArchitectureTest {
 
     @ParameterizedTest
     @CsvSource({
-        "org.objectweb.asm.., core.bytecode driver.site prelink",
+        "org.objectweb.asm.., core.bytecode driver.site driver.aot prelink",
         "com.github.icedland.., codegen.x86",
         "picocli.., driver.cli"
     })
@@ -78,7 +78,8 @@ class ArchitectureTest {
                     .resideInAPackage(part)
                     .should()
                     .onlyDependOnClassesThat()
-                    .resideInAnyPackage(part, "java..", "org.jspecify.annotations")
+                    .resideInAnyPackage(
+                            part, "java..", "com.sun.management", "org.jspecify.annotations")
                     .check(PRODUCT);
         }
     }

@@ -1,6 +1,7 @@
 package dev.lanewise.driver.site;
 
 import dev.lanewise.core.Outcome;
+import dev.lanewise.core.Refusal;
 import dev.lanewise.core.bytecode.BytecodeLoop;
 import dev.lanewise.core.bytecode.LoopFinder;
 import dev.lanewise.core.bytecode.LoopInterface;
@@ -11,6 +12,8 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
 import org.objectweb.asm.ClassReader;
 import org.objectweb.asm.ClassVisitor;
 import org.objectweb.asm.ClassWriter;
@@ -49,17 +52,23 @@ public final class ClassRewriter extends ClassVisitor {
     private final Map<Integer, Integer> codeSizes;
     private final String holder;
     private final boolean force;
+    private final @Nullable Predicate<LoopId> chosen;
     private final ClassNode owner = new ClassNode();
     private final List<FoundLoop> loops = new ArrayList<>();
     private int methodCount;
     private boolean changed;
 
     private ClassRewriter(
-            ClassWriter writer, Map<Integer, Integer> codeSizes, String holder, boolean force) {
+            ClassWriter writer,
+            Map<Integer, Integer> codeSizes,
+            String holder,
+            boolean force,
+            @Nullable Predicate<LoopId> chosen) {
         super(Opcodes.ASM9, writer);
         this.codeSizes = codeSizes;
         this.holder = holder;
         this.force = force;
+        this.chosen = chosen;
     }
 
     /** Whether a class file is old enough to {@link #rewrite}. */
@@ -74,13 +83,19 @@ public final class ClassRewriter extends ClassVisitor {
      * @param force whether a call may cost a method its inlining
      */
     public static Rewritten rewrite(byte[] classFile, String holder, boolean force) {
+        return rewrite(classFile, holder, force, null);
+    }
+
+    /** Gives calls only to the chosen loops; null chooses all. */
+    public static Rewritten rewrite(
+            byte[] classFile, String holder, boolean force, @Nullable Predicate<LoopId> chosen) {
         ClassReader reader = new ClassReader(classFile);
         Map<Integer, Integer> codeSizes = LoopScreen.codeSizes(reader);
         if (codeSizes.isEmpty()) {
             return new Rewritten(Optional.empty(), List.of());
         }
         ClassWriter writer = new ClassWriter(reader, 0);
-        ClassRewriter rewriter = new ClassRewriter(writer, codeSizes, holder, force);
+        ClassRewriter rewriter = new ClassRewriter(writer, codeSizes, holder, force, chosen);
         reader.accept(rewriter, ClassReader.EXPAND_FRAMES);
         return new Rewritten(
                 rewriter.changed ? Optional.of(writer.toByteArray()) : Optional.empty(),
@@ -112,7 +127,6 @@ public final class ClassRewriter extends ClassVisitor {
     }
 
     private void insertCalls(MethodNode method, int codeSize) {
-        String className = owner.name.replace('/', '.');
         CallInserter inserter = new CallInserter(method, codeSize, force);
         List<BytecodeLoop> found = new ArrayList<>();
         for (BytecodeLoop loop : LoopFinder.find(owner, method)) {
@@ -127,19 +141,37 @@ public final class ClassRewriter extends ClassVisitor {
             for (int i = 0; i < found.size(); i++) {
                 BytecodeLoop loop = found.get(i);
                 if (loop.isInnermost() == innermost) {
-                    calls.put(loop, inserter.insert(loop, holder, first + i));
+                    calls.put(
+                            loop,
+                            chosen == null || chosen.test(idOf(method, loop))
+                                    ? inserter.insert(loop, holder, first + i)
+                                    : new Refusal(
+                                                    Refusal.Kind.COST,
+                                                    loop.line(),
+                                                    "it has no kernel")
+                                            .outcome());
                 }
             }
         }
         for (BytecodeLoop loop : found) {
-            LoopId id =
-                    new LoopId(className, method.name, method.desc, loop.ordinal(), loop.line());
             Outcome<LoopInterface> call = Objects.requireNonNull(calls.get(loop));
             changed |= call instanceof Outcome.Done<LoopInterface>;
             loops.add(
                     new FoundLoop(
-                            id, call, first + nestOf(loop, found), inserter.isReentered(loop)));
+                            idOf(method, loop),
+                            call,
+                            first + nestOf(loop, found),
+                            inserter.isReentered(loop)));
         }
+    }
+
+    private LoopId idOf(MethodNode method, BytecodeLoop loop) {
+        return new LoopId(
+                owner.name.replace('/', '.'),
+                method.name,
+                method.desc,
+                loop.ordinal(),
+                loop.line());
     }
 
     /** The place of the outermost loop that can have a call and that is or contains this one. */

@@ -12,9 +12,8 @@ import static org.objectweb.asm.Opcodes.RETURN;
 import static org.objectweb.asm.Opcodes.V11;
 
 import dev.lanewise.core.bytecode.Source;
-import java.lang.invoke.MethodHandle;
+import dev.lanewise.runtime.SiteServices;
 import java.lang.invoke.MethodHandles.Lookup;
-import java.lang.invoke.MethodType;
 import java.util.List;
 import java.util.function.ObjLongConsumer;
 import org.objectweb.asm.ClassWriter;
@@ -34,23 +33,19 @@ public final class FieldSetter {
     private FieldSetter() {}
 
     /** The lookup has full access to the class that declares the field. */
-    @SuppressWarnings("unchecked") // The class is written just below.
     public static ObjLongConsumer<Object> define(Lookup declarer, Source.Field field)
             throws ReflectiveOperationException {
+        return SiteServices.defineSetter(declarer, write(field));
+    }
+
+    /** The class file, for {@link SiteServices#defineSetter}. */
+    public static byte[] write(Source.Field field) {
         ClassWriter writer = new ClassWriter(ClassWriter.COMPUTE_MAXS);
         String[] interfaces = {Type.getInternalName(ObjLongConsumer.class)};
         writer.visit(V11, ACC_FINAL, field.owner() + "$$Setter", null, OBJECT, interfaces);
         writeConstructor(writer, field);
         writeAccept(writer, field);
-        Lookup setter =
-                declarer.defineHiddenClass(writer.toByteArray(), true, Lookup.ClassOption.NESTMATE);
-        MethodHandle constructor =
-                setter.findConstructor(setter.lookupClass(), MethodType.methodType(void.class));
-        try {
-            return (ObjLongConsumer<Object>) constructor.invoke();
-        } catch (Throwable e) {
-            throw new LinkageError("cannot make a setter for " + field.name(), e);
-        }
+        return writer.toByteArray();
     }
 
     private static void writeConstructor(ClassWriter writer, Source.Field field) {

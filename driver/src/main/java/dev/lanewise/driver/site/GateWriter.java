@@ -2,7 +2,6 @@ package dev.lanewise.driver.site;
 
 import static org.objectweb.asm.Opcodes.*;
 
-import dev.lanewise.core.ir.Arithmetic;
 import dev.lanewise.core.ir.BinaryOp;
 import dev.lanewise.core.ir.CastOp;
 import dev.lanewise.core.ir.Function;
@@ -20,13 +19,11 @@ import org.objectweb.asm.commons.Method;
 
 /**
  * Translates a kernel's gate to a method, so that a call that would not pay costs a few inlined
- * instructions. Every value is a {@code long} in the form of {@link Scalar#wrap}. An operation that
- * bytecode lacks is left to {@link Arithmetic}.
+ * instructions. Every value is a {@code long} in the form of {@link Scalar#wrap}.
  */
 final class GateWriter {
     private static final Type MATH = Type.getType(Math.class);
-    private static final Type ARITHMETIC = Type.getType(Arithmetic.class);
-    private static final Type SCALAR = Type.getType(Scalar.class);
+    private static final Type LONG = Type.getType(Long.class);
     private static final Type J = Type.LONG_TYPE;
 
     private final Function gate;
@@ -81,11 +78,7 @@ final class GateWriter {
         Scalar type = value.type().element();
         switch (value.op()) {
             case Op.Binary(var op, var left, var right, _) -> binary(op, type, left, right);
-            case Op.Unary(var op, var operand) -> {
-                pushConstants(op, type);
-                push(operand);
-                callArithmetic("unary", Type.getType(UnaryOp.class), SCALAR, J);
-            }
+            case Op.Unary(var op, var operand) -> unary(op, type, operand);
             case Op.Cast(var op, var operand, _) -> cast(op, operand, type);
             case Op.Compare(var relation, var left, var right) -> compare(relation, left, right);
             case Op.Select(var condition, var ifTrue, var ifFalse) -> {
@@ -93,8 +86,45 @@ final class GateWriter {
                 code.visitInsn(L2I);
                 choose(IFNE, () -> push(ifTrue), () -> push(ifFalse));
             }
-            default -> throw new IllegalArgumentException("a gate cannot hold " + value.op());
+            default -> throw cannotHold(value.op());
         }
+    }
+
+    private static IllegalArgumentException cannotHold(Object op) {
+        return new IllegalArgumentException("a gate cannot hold " + op);
+    }
+
+    private void unary(UnaryOp op, Scalar type, Value operand) {
+        int padding = Long.SIZE - type.bits();
+        switch (op) {
+            case ABS -> {
+                push(operand);
+                code.invokeStatic(MATH, new Method("abs", "(J)J"));
+            }
+            case CTPOP -> count("bitCount", operand);
+            case CTLZ -> {
+                count("numberOfLeadingZeros", operand);
+                combine(LSUB, padding);
+            }
+            case CTTZ -> {
+                count("numberOfTrailingZeros", operand);
+                limit("min", type.bits());
+            }
+            case BSWAP, BITREVERSE -> {
+                push(operand);
+                code.invokeStatic(
+                        LONG, new Method(op == UnaryOp.BSWAP ? "reverseBytes" : "reverse", "(J)J"));
+                shift(LSHR, padding);
+            }
+            default -> throw cannotHold(op);
+        }
+        wrap(type);
+    }
+
+    private void count(String method, Value operand) {
+        pushUnsigned(operand);
+        code.invokeStatic(LONG, new Method(method, "(J)I"));
+        code.visitInsn(I2L);
     }
 
     private void binary(BinaryOp op, Scalar type, Value left, Value right) {
@@ -119,41 +149,103 @@ final class GateWriter {
             case SMIN, SMAX -> {
                 push(left);
                 push(right);
-                code.invokeStatic(MATH, new Method(op == BinaryOp.SMIN ? "min" : "max", "(JJ)J"));
+                call(MATH, op == BinaryOp.SMIN ? "min" : "max");
             }
             case UMIN, UMAX -> {
                 order(Relation.Domain.UNSIGNED, left, right);
                 choose(op == BinaryOp.UMIN ? IFLT : IFGT, () -> push(left), () -> push(right));
             }
-            default -> {
-                pushConstants(op, type);
-                push(left);
-                push(right);
-                callArithmetic("binary", Type.getType(BinaryOp.class), SCALAR, J, J);
+            case UDIV, UREM -> {
+                pushUnsigned(left);
+                pushUnsigned(right);
+                call(LONG, op == BinaryOp.UDIV ? "divideUnsigned" : "remainderUnsigned");
             }
+            case ROTL -> rotate(type, left, right);
+            case SADD_SAT, SSUB_SAT -> saturate(op == BinaryOp.SADD_SAT, type, left, right);
+            case UADD_SAT -> {
+                push(left);
+                combine(LXOR, -1);
+                push(right);
+                compareUnsigned();
+                choose(IFLT, () -> code.push(-1L), () -> apply(LADD, left, right));
+            }
+            case USUB_SAT -> {
+                order(Relation.Domain.UNSIGNED, left, right);
+                choose(IFLT, () -> code.push(0L), () -> apply(LSUB, left, right));
+            }
+            case UABD -> {
+                order(Relation.Domain.UNSIGNED, left, right);
+                choose(IFLT, () -> apply(LSUB, right, left), () -> apply(LSUB, left, right));
+            }
+            case SMULH -> {
+                push(left);
+                shift(LSHL, Long.SIZE - type.bits());
+                push(right);
+                call(MATH, "multiplyHigh");
+            }
+            case UMULH -> {
+                push(left);
+                shift(LSHL, Long.SIZE - type.bits());
+                pushUnsigned(right);
+                call(MATH, "unsignedMultiplyHigh");
+            }
+            case UAVG -> {
+                apply(LOR, left, right);
+                apply(LXOR, left, right);
+                zeroExtend(type);
+                shift(LUSHR, 1);
+                code.visitInsn(LSUB);
+            }
+            default -> throw cannotHold(op);
         }
         if (!op.isBitwise()) {
             wrap(type);
         }
     }
 
+    /** {@code x << (n & mask) | x >>> (-n & mask)} */
+    private void rotate(Scalar type, Value bits, Value count) {
+        for (int direction : new int[] {LSHL, LUSHR}) {
+            pushUnsigned(bits);
+            push(count);
+            combine(LMUL, direction == LSHL ? 1 : -1);
+            combine(LAND, type.bits() - 1);
+            code.visitInsn(L2I);
+            code.visitInsn(direction);
+        }
+        code.visitInsn(LOR);
+    }
+
+    /** Clamps the left operand to the range in which the result fits. */
+    private void saturate(boolean adds, Scalar type, Value left, Value right) {
+        push(left);
+        for (boolean upper : new boolean[] {true, false}) {
+            code.push(upper ? type.signedMax() : type.signedMin());
+            push(right);
+            limit(upper == adds ? "max" : "min", 0);
+            code.visitInsn(adds ? LSUB : LADD);
+            call(MATH, upper ? "min" : "max");
+        }
+        push(right);
+        code.visitInsn(adds ? LADD : LSUB);
+    }
+
     private void cast(CastOp op, Value operand, Scalar to) {
-        Scalar from = operand.type().element();
         switch (op) {
             case SEXT -> push(operand);
-            case ZEXT -> {
-                push(operand);
-                zeroExtend(from);
-            }
+            case ZEXT -> pushUnsigned(operand);
             case TRUNC -> {
                 push(operand);
                 wrap(to);
             }
-            default -> {
-                pushConstants(op, from, to);
+            case TRUNC_SAT_SIGNED, TRUNC_SAT_UNSIGNED -> {
+                boolean signed = op == CastOp.TRUNC_SAT_SIGNED;
                 push(operand);
-                callArithmetic("cast", Type.getType(CastOp.class), SCALAR, SCALAR, J);
+                limit("max", signed ? to.signedMin() : 0);
+                limit("min", signed ? to.signedMax() : to.unsigned(-1));
+                wrap(to);
             }
+            default -> throw cannotHold(op);
         }
     }
 
@@ -176,7 +268,7 @@ final class GateWriter {
         push(left);
         push(right);
         if (domain == Relation.Domain.UNSIGNED) {
-            code.invokeStatic(Type.getType(Long.class), new Method("compareUnsigned", "(JJ)I"));
+            compareUnsigned();
         } else {
             code.visitInsn(LCMP);
         }
@@ -204,27 +296,41 @@ final class GateWriter {
             code.visitInsn(L2I);
             code.visitInsn(I2L);
         } else if (type != Scalar.I64) {
-            code.push(Long.SIZE - type.bits());
-            code.visitInsn(LSHL);
-            code.push(Long.SIZE - type.bits());
-            code.visitInsn(LSHR);
+            shift(LSHL, Long.SIZE - type.bits());
+            shift(LSHR, Long.SIZE - type.bits());
         }
     }
 
     private void zeroExtend(Scalar type) {
-        code.push(type.unsigned(-1));
-        code.visitInsn(LAND);
+        combine(LAND, type.unsigned(-1));
     }
 
-    private void pushConstants(Enum<?>... constants) {
-        for (Enum<?> constant : constants) {
-            Type type = Type.getType(constant.getDeclaringClass());
-            code.getStatic(type, constant.name(), type);
-        }
+    private void combine(int opcode, long constant) {
+        code.push(constant);
+        code.visitInsn(opcode);
     }
 
-    private void callArithmetic(String name, Type... parameterTypes) {
-        code.invokeStatic(ARITHMETIC, new Method(name, J, parameterTypes));
+    private void shift(int opcode, int count) {
+        code.push(count);
+        code.visitInsn(opcode);
+    }
+
+    private void limit(String minOrMax, long bound) {
+        code.push(bound);
+        call(MATH, minOrMax);
+    }
+
+    private void call(Type owner, String name) {
+        code.invokeStatic(owner, new Method(name, "(JJ)J"));
+    }
+
+    private void compareUnsigned() {
+        code.invokeStatic(LONG, new Method("compareUnsigned", "(JJ)I"));
+    }
+
+    private void pushUnsigned(Value value) {
+        push(value);
+        zeroExtend(value.type().element());
     }
 
     private void push(Value value) {

@@ -8,7 +8,6 @@ import dev.lanewise.core.bytecode.Source;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
-import java.util.Objects;
 import java.util.Set;
 import java.util.function.Consumer;
 import org.objectweb.asm.Label;
@@ -25,7 +24,6 @@ final class GuardWriter {
     private final Set<Source> available = new HashSet<>();
     private final SiteClass siteClass;
     private final GeneratorAdapter code;
-    private final Bindings bindings;
     private final Consumer<Source> push;
     private final Label failed;
 
@@ -33,13 +31,11 @@ final class GuardWriter {
             List<Guard> guards,
             SiteClass siteClass,
             GeneratorAdapter code,
-            Bindings bindings,
             Consumer<Source> push,
             Label failed) {
         pending = new ArrayList<>(guards);
         this.siteClass = siteClass;
         this.code = code;
-        this.bindings = bindings;
         this.push = push;
         this.failed = failed;
     }
@@ -82,6 +78,6 @@ final class GuardWriter {
     }
 
     private void pushClass(String name) {
-        siteClass.push(code, Class.class, Objects.requireNonNull(bindings.classes().get(name)));
+        siteClass.push(code, new Reference.Named(name));
     }
 }

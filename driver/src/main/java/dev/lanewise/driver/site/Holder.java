@@ -112,11 +112,11 @@ public final class Holder {
         }
     }
 
-    static String liveName(int site) {
+    public static String liveName(int site) {
         return "live".concat(Integer.toString(site));
     }
 
-    static String siteName(int site) {
+    public static String siteName(int site) {
         return "site".concat(Integer.toString(site));
     }
 

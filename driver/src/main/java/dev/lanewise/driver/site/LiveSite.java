@@ -10,7 +10,9 @@ import dev.lanewise.core.bytecode.Local;
 import dev.lanewise.core.bytecode.LoopInterface;
 import dev.lanewise.core.bytecode.Source;
 import dev.lanewise.core.ir.Function;
-import dev.lanewise.runtime.Safepoint;
+import dev.lanewise.runtime.Backoff;
+import dev.lanewise.runtime.SiteServices;
+import dev.lanewise.runtime.SiteServices.Service;
 import dev.lanewise.transforms.Kernel;
 import java.lang.invoke.MethodHandle;
 import java.lang.invoke.MethodHandles;
@@ -64,27 +66,43 @@ public final class LiveSite {
     public record Listener(
             @Nullable MethodHandle advanced, MethodHandle failed, @Nullable Backoff backoff) {}
 
+    /**
+     * The parts that a site may have.
+     *
+     * @param counts whether it reports each call that advanced the loop
+     * @param conditions static {@code boolean} fields that must all be true, in the order in which
+     *     it is safe to read them
+     */
+    public record Parts(
+            boolean counts,
+            boolean backsOff,
+            boolean hasUtf16,
+            List<Source.StaticField> conditions) {}
+
+    /** A site's class, for {@link SiteServices#define}. */
+    @SuppressWarnings("ArrayRecordComponent") // Never compared.
+    public record Written(byte[] classFile, MethodType entry, List<Reference> references) {}
+
     private static final Type OBJECTS = Type.getType(Object[].class);
 
-    private final SiteClass siteClass = new SiteClass();
+    private final SiteClass siteClass;
     private final JavaLoop loop;
     private final Signature signature;
     private final Method entry;
     private final GeneratorAdapter code;
     private final Label done = new Label();
     private final int result;
-    private final Bindings bindings;
-    private final @Nullable MethodHandle forUtf16;
+    private final Parts parts;
 
     /** The local that holds each source, but for variables and constants. */
     private final Map<Source, Integer> fetched = new LinkedHashMap<>();
 
-    private LiveSite(JavaLoop loop, Bindings bindings, @Nullable MethodHandle forUtf16) {
-        this.forUtf16 = forUtf16;
-        this.bindings = bindings;
+    private LiveSite(String name, JavaLoop loop, Parts parts) {
+        siteClass = new SiteClass(name);
+        this.parts = parts;
         this.loop = loop;
         signature = new Signature(loop.locals()).inCallee();
-        entry = new Method("advance", signature.descriptor());
+        entry = new Method(SiteServices.ENTRY, signature.descriptor());
         code = siteClass.begin(entry);
         result = code.newLocal(signature.result());
     }
@@ -100,12 +118,46 @@ public final class LiveSite {
             Bindings bindings,
             Listener listener,
             @Nullable MethodHandle forUtf16) {
-        LiveSite site = new LiveSite(loop, bindings, forUtf16);
-        site.write(linked, listener);
-        return site.siteClass.define(site.entry);
+        Parts parts =
+                new Parts(
+                        listener.advanced() != null,
+                        listener.backoff() != null,
+                        forUtf16 != null,
+                        List.of());
+        Written site =
+                write(Type.getInternalName(LiveSite.class) + "$Live", loop, linked.kernel(), parts);
+        try {
+            return new SiteServices(
+                            linked.handle(),
+                            listener.failed(),
+                            listener.advanced(),
+                            listener.backoff(),
+                            forUtf16)
+                    .define(
+                            MethodHandles.lookup(),
+                            site.classFile(),
+                            site.entry(),
+                            site.references().stream().map(bindings::resolve).toList());
+        } catch (ReflectiveOperationException e) {
+            throw new LinkageError("cannot define a site", e);
+        }
     }
 
-    private void write(LinkedKernel linked, Listener listener) {
+    /**
+     * Writes the class of a site. Its references do not depend on the kernel.
+     *
+     * @param name the class's internal name
+     */
+    public static Written write(String name, JavaLoop loop, Kernel kernel, Parts parts) {
+        LiveSite site = new LiveSite(name, loop, parts);
+        site.writeEntry(kernel);
+        return new Written(
+                site.siteClass.finish(),
+                MethodType.fromMethodDescriptorString(site.entry.getDescriptor(), null),
+                site.siteClass.references());
+    }
+
+    private void writeEntry(Kernel kernel) {
         Label start = new Label();
         Label end = new Label();
         Label exhausted = new Label();
@@ -117,13 +169,13 @@ public final class LiveSite {
         signature.pushUnchanged(code);
         code.storeLocal(result);
         code.mark(start);
-        advanceIfAdmitted(linked, listener, end);
+        advanceIfAdmitted(kernel, end);
         code.mark(end);
         code.loadLocal(result);
         code.returnValue();
 
         code.mark(failed);
-        siteClass.invoke(code, listener.failed(), code::swap);
+        siteClass.invoke(code, Service.FAILED, "(Ljava/lang/Throwable;)V", code::swap);
         code.mark(reported);
         code.goTo(end);
         code.mark(exhausted);
@@ -132,34 +184,32 @@ public final class LiveSite {
         code.endMethod();
     }
 
-    private void advanceIfAdmitted(LinkedKernel linked, Listener listener, Label end) {
-        Backoff backoff = listener.backoff();
-        if (backoff != null) {
-            siteClass.invoke(
-                    code, backoff.handle("admits", MethodType.methodType(boolean.class)), () -> {});
+    private void advanceIfAdmitted(Kernel kernel, Label end) {
+        for (Source.StaticField condition : parts.conditions()) {
+            siteClass.invoke(code, new Reference.Getter(condition), () -> {});
+            code.ifZCmp(GeneratorAdapter.EQ, end);
+        }
+        if (parts.backsOff()) {
+            siteClass.invoke(code, Service.ADMITS, "()Z", () -> {});
             code.ifZCmp(GeneratorAdapter.EQ, end);
         }
         int distance = code.newLocal(Type.LONG_TYPE);
         code.push(Backoff.DECLINED);
         code.storeLocal(distance);
-        GuardWriter guards =
-                new GuardWriter(loop.guards(), siteClass, code, bindings, this::push, done);
+        GuardWriter guards = new GuardWriter(loop.guards(), siteClass, code, this::push, done);
         for (Source source : Sources.of(loop)) {
-            fetch(source, bindings.getters());
+            fetch(source);
             guards.checkAfterFetching(source);
         }
-        callInChunks(linked, listener.advanced(), distance);
+        callInChunks(kernel, distance);
         code.mark(done);
-        if (backoff != null) {
-            MethodHandle record =
-                    backoff.handle("record", MethodType.methodType(void.class, long.class));
-            siteClass.invoke(code, record, () -> code.loadLocal(distance));
+        if (parts.backsOff()) {
+            siteClass.invoke(code, Service.RECORD, "(J)V", () -> code.loadLocal(distance));
         }
     }
 
     /** Leaves in a local how far the last call came; any earlier one ran a whole chunk. */
-    private void callInChunks(LinkedKernel linked, @Nullable MethodHandle advanced, int distance) {
-        Kernel kernel = linked.kernel();
+    private void callInChunks(Kernel kernel, int distance) {
         Label again = code.mark();
         runGate(kernel.gate());
         Source counter = loop.state().get(kernel.progress().stateIndex());
@@ -167,8 +217,8 @@ public final class LiveSite {
         int before = code.newLocal(type);
         push(counter);
         code.storeLocal(before);
-        call(linked.handle());
-        siteClass.invoke(code, Safepoint.POLL, () -> {});
+        call();
+        siteClass.invoke(code, Service.POLL, "()V", () -> {});
         // The difference wraps as the counter does.
         push(counter);
         code.loadLocal(before);
@@ -176,11 +226,11 @@ public final class LiveSite {
         code.cast(type, Type.LONG_TYPE);
         code.invokeStatic(Type.getType(Math.class), new Method("abs", "(J)J"));
         code.storeLocal(distance);
-        if (advanced != null) {
+        if (parts.counts()) {
             code.loadLocal(distance);
             code.push(0L);
             code.ifCmp(Type.LONG_TYPE, GeneratorAdapter.EQ, done);
-            siteClass.invoke(code, advanced, () -> {});
+            siteClass.invoke(code, Service.ADVANCED, "()V", () -> {});
         }
         code.loadLocal(distance);
         code.push(kernel.progress().repeatFrom());
@@ -190,12 +240,12 @@ public final class LiveSite {
     private void runGate(Function gate) {
         GateWriter.Written written = GateWriter.write(gate, siteClass);
         written.parameters().forEach(index -> push(loop.arguments().get(index)));
-        SiteClass.invoke(code, written.method());
+        siteClass.invoke(code, written.method());
         code.ifZCmp(GeneratorAdapter.EQ, done);
     }
 
     /** Calls the kernel, and brings the state, the result and the fields up to date. */
-    private void call(MethodHandle kernel) {
+    private void call() {
         List<Local> fields = loop.fields().stream().map(this::localOf).toList();
         // The adapter would take the slots of its own locals for ones that it has yet to assign.
         MethodVisitor raw = code.getDelegate();
@@ -205,7 +255,7 @@ public final class LiveSite {
             Signature.pushBits(raw, field);
             code.storeLocal(oldBits.getLast());
         }
-        pushOutcome(kernel);
+        pushOutcome();
         if (!loop.locals().isStatePacked()) {
             code.dup();
             code.storeLocal(result);
@@ -222,10 +272,11 @@ public final class LiveSite {
         }
     }
 
-    private void pushOutcome(MethodHandle kernel) {
+    private void pushOutcome() {
+        String descriptor = Sources.kernelType(loop).toMethodDescriptorString();
         List<Argument> arguments = loop.arguments();
         if (loop.isStatePacked()) {
-            siteClass.invoke(code, kernel, () -> arguments.forEach(this::push));
+            siteClass.invoke(code, Service.KERNEL, descriptor, () -> arguments.forEach(this::push));
             return;
         }
         int buffer = code.newLocal(Signature.STATE_BUFFER);
@@ -234,7 +285,8 @@ public final class LiveSite {
         code.storeLocal(buffer);
         siteClass.invoke(
                 code,
-                kernel,
+                Service.KERNEL,
+                descriptor,
                 () -> {
                     arguments.subList(0, arguments.size() - 1).forEach(this::push);
                     code.loadLocal(buffer);
@@ -248,8 +300,7 @@ public final class LiveSite {
         Signature.pushBits(code.getDelegate(), localOf(field));
         code.loadLocal(oldBits);
         code.ifCmp(Type.LONG_TYPE, GeneratorAdapter.EQ, same);
-        siteClass.push(
-                code, ObjLongConsumer.class, Objects.requireNonNull(bindings.setters().get(field)));
+        siteClass.push(code, new Reference.Setter((Source.Field) field));
         if (field instanceof Source.InstanceField own) {
             push(own.holder());
         } else {
@@ -266,15 +317,15 @@ public final class LiveSite {
                 Objects.requireNonNull(fetched.get(field)), Sources.typeOf(field).getDescriptor());
     }
 
-    private void fetch(Source source, Map<Source, MethodHandle> getters) {
+    private void fetch(Source source) {
         Type type = Sources.typeOf(source);
         switch (source) {
             case Source.Variable _, Source.IntConstant _, Source.Computed _ -> {}
-            case Source.StaticField _ -> get(source, getters, () -> {});
-            case Source.InstanceField field -> get(source, getters, () -> push(field.holder()));
+            case Source.StaticField _ -> get(source, () -> {});
+            case Source.InstanceField field -> get(source, () -> push(field.holder()));
             case Source.Element element -> getElement(element);
             case Source.Cast cast -> cast(cast);
-            case Source.Property property -> getProperty(property, getters);
+            case Source.Property property -> getProperty(property);
         }
         if (type.getSort() >= Type.ARRAY && !loop.guards().contains(new Guard.Null(source))) {
             push(source);
@@ -282,12 +333,8 @@ public final class LiveSite {
         }
     }
 
-    private void get(Source field, Map<Source, MethodHandle> getters, Runnable holder) {
-        MethodHandle getter = Objects.requireNonNull(getters.get(field));
-        MethodType erased =
-                MethodType.fromMethodDescriptorString("()" + Sources.typeOf(field), null)
-                        .appendParameterTypes(getter.type().erase().parameterList());
-        siteClass.invoke(code, MethodHandles.explicitCastArguments(getter, erased), holder);
+    private void get(Source field, Runnable holder) {
+        siteClass.invoke(code, new Reference.Getter(field), holder);
         keep(field);
     }
 
@@ -305,18 +352,18 @@ public final class LiveSite {
         keep(element);
     }
 
-    private void getProperty(Source.Property property, Map<Source, MethodHandle> getters) {
-        get(property, getters, () -> push(property.subject()));
+    private void getProperty(Source.Property property) {
+        get(property, () -> push(property.subject()));
         push(property);
         code.cast(Sources.typeOf(property), Type.LONG_TYPE);
         code.push(0L);
-        if (forUtf16 == null || property.fact() != Fact.Of.LATIN1_LENGTH) {
+        if (!parts.hasUtf16() || property.fact() != Fact.Of.LATIN1_LENGTH) {
             code.ifCmp(Type.LONG_TYPE, GeneratorAdapter.LT, done);
             return;
         }
         Label isLatin1 = new Label();
         code.ifCmp(Type.LONG_TYPE, GeneratorAdapter.GE, isLatin1);
-        siteClass.invoke(code, forUtf16, code::loadArgs);
+        siteClass.invoke(code, Service.UTF16, entry.getDescriptor(), code::loadArgs);
         code.returnValue();
         code.mark(isLatin1);
     }

@@ -17,11 +17,11 @@ import org.objectweb.asm.Type;
  *
  * @param locals with the slots that they have in the method whose code is being written
  */
-record Signature(LoopInterface locals) {
+public record Signature(LoopInterface locals) {
     static final Type STATE_BUFFER = Type.getType("[J");
 
     /** The same call as its callee sees it: the inputs fill the first slots. */
-    Signature inCallee() {
+    public Signature inCallee() {
         List<Local> inputs = new ArrayList<>();
         List<Local> state = new ArrayList<>();
         int slot = 0;
@@ -50,11 +50,11 @@ record Signature(LoopInterface locals) {
         return Type.getType(local.descriptor());
     }
 
-    Type result() {
+    public Type result() {
         return locals.isStatePacked() ? Type.LONG_TYPE : STATE_BUFFER;
     }
 
-    String descriptor() {
+    public String descriptor() {
         StringBuilder descriptor = new StringBuilder("(");
         for (Local input : locals.inputs()) {
             descriptor.append(input.descriptor());
@@ -68,14 +68,14 @@ record Signature(LoopInterface locals) {
         return Math.max(inputs, locals.state().size() > 1 ? 5 : 2);
     }
 
-    void pushInputs(MethodVisitor code) {
+    public void pushInputs(MethodVisitor code) {
         for (Local input : locals.inputs()) {
             push(code, input);
         }
     }
 
     /** Pushes the result that leaves the state as it is. */
-    void pushUnchanged(MethodVisitor code) {
+    public void pushUnchanged(MethodVisitor code) {
         List<Local> state = locals.state();
         if (!locals.isStatePacked()) {
             code.visitInsn(ACONST_NULL);
@@ -119,7 +119,7 @@ record Signature(LoopInterface locals) {
         }
     }
 
-    static void push(MethodVisitor code, Local local) {
+    public static void push(MethodVisitor code, Local local) {
         code.visitVarInsn(typeOf(local).getOpcode(ILOAD), local.slot());
     }
 

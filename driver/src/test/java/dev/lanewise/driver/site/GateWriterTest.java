@@ -14,6 +14,9 @@ import dev.lanewise.core.ir.Type.Scalar;
 import dev.lanewise.core.ir.UnaryOp;
 import dev.lanewise.core.ir.Value;
 import java.lang.invoke.MethodHandle;
+import java.lang.invoke.MethodHandles;
+import java.lang.invoke.MethodHandles.Lookup;
+import java.lang.invoke.MethodType;
 import java.util.List;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
@@ -48,9 +51,14 @@ class GateWriterTest {
             IrBuilder gate = new IrBuilder(new Function("gate", Scalar.I1));
             Value computed = build(gate, type, expression);
             gate.ret(gate.compare(Relation.EQ, computed, gate.function().addParameter(Scalar.I64)));
-            SiteClass owner = new SiteClass();
+            SiteClass owner = new SiteClass("dev/lanewise/driver/site/Gate");
             GateWriter.Written written = GateWriter.write(gate.function(), owner);
-            MethodHandle handle = owner.define(written.method());
+            Lookup defined = MethodHandles.lookup().defineHiddenClass(owner.finish(), true);
+            MethodType signature =
+                    MethodType.fromMethodDescriptorString(written.method().getDescriptor(), null);
+            MethodHandle handle =
+                    defined.findStatic(
+                            defined.lookupClass(), written.method().getName(), signature);
             for (long x : EDGES) {
                 for (long y : EDGES) {
                     long result =
@@ -87,13 +95,13 @@ class GateWriterTest {
     }
 
     @ParameterizedTest
-    @EnumSource(names = {"ABS", "CTLZ"})
+    @EnumSource(names = {"ABS", "CTPOP", "CTLZ", "CTTZ", "BSWAP", "BITREVERSE"})
     void unary(UnaryOp op) throws Throwable {
         check((builder, x, _) -> builder.unary(op, x));
     }
 
     @ParameterizedTest
-    @EnumSource(names = {"TRUNC", "TRUNC_SAT_SIGNED"})
+    @EnumSource(names = {"TRUNC", "TRUNC_SAT_SIGNED", "TRUNC_SAT_UNSIGNED"})
     void narrowAndZeroExtend(CastOp op) throws Throwable {
         check(
                 (builder, x, _) -> {

@@ -1,4 +1,4 @@
-package dev.lanewise.driver.site;
+package dev.lanewise.runtime;
 
 import java.lang.invoke.MethodHandle;
 import java.lang.invoke.MethodHandles;
@@ -15,7 +15,7 @@ import java.lang.invoke.MethodType;
  */
 public final class Backoff {
     /** What {@link #record} takes for an entry at which a guard or the gate failed. */
-    static final long DECLINED = -1;
+    public static final long DECLINED = -1;
 
     /** This many declined entries cost as much as a call that gets nowhere. */
     private static final int DECLINES_PER_CALL = 16;

@@ -1,8 +1,6 @@
-package dev.lanewise.api;
+package dev.lanewise.runtime;
 
 import com.sun.management.HotSpotDiagnosticMXBean;
-import dev.lanewise.runtime.Architecture;
-import dev.lanewise.runtime.Cpu;
 import java.lang.management.ManagementFactory;
 import java.util.Collections;
 import java.util.LinkedHashSet;
@@ -15,8 +13,8 @@ import java.util.Set;
  * @param steps the feature that each level of the flag adds to the one below. A back end does not
  *     use a feature that rests on a missing one
  */
-record VectorCap(String flag, List<String> steps) {
-    static VectorCap of(Architecture architecture) {
+public record VectorCap(String flag, List<String> steps) {
+    public static VectorCap of(Architecture architecture) {
         return switch (architecture) {
             case X86_64 -> new VectorCap("UseAVX", List.of("avx", "avx2", "avx512f"));
             case AARCH64 -> new VectorCap("UseSVE", List.of("sve", "sve2"));
@@ -24,19 +22,25 @@ record VectorCap(String flag, List<String> steps) {
     }
 
     /** A run-time image without {@code jdk.management} does not tell its flags. */
-    static Cpu applyFromJvm(Cpu cpu) {
-        if (ModuleLayer.boot().findModule("jdk.management").isEmpty()) {
+    public static Cpu applyFromJvm(Cpu cpu) {
+        Module management = ModuleLayer.boot().findModule("jdk.management").orElse(null);
+        if (management == null) {
             return cpu;
         }
+        // In a rewritten jar this class belongs to a module that need not require either.
+        VectorCap.class
+                .getModule()
+                .addReads(management)
+                .addReads(ModuleLayer.boot().findModule("java.management").orElseThrow());
         VectorCap cap = of(cpu.architecture());
         HotSpotDiagnosticMXBean jvm =
                 ManagementFactory.getPlatformMXBean(HotSpotDiagnosticMXBean.class);
         return cap.apply(cpu, Integer.parseInt(jvm.getVMOption(cap.flag).getValue()));
     }
 
-    Cpu apply(Cpu cpu, int level) {
+    public Cpu apply(Cpu cpu, int level) {
         Set<String> features = new LinkedHashSet<>(cpu.features());
-        steps.stream().skip(level).forEach(features::remove);
+        features.removeAll(steps.subList(Math.min(level, steps.size()), steps.size()));
         return new Cpu(
                 cpu.architecture(),
                 cpu.vendor(),
