@@ -1,6 +1,5 @@
 /** Lanewise as a library. An embedder requires only this module. */
 module dev.lanewise.api {
-    requires static jdk.management;
     requires transitive dev.lanewise.codegen;
     requires transitive dev.lanewise.runtime;
     requires transitive dev.lanewise.transforms;

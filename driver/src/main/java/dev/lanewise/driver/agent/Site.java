@@ -13,7 +13,7 @@ import dev.lanewise.driver.site.ClassRewriter.FoundLoop;
 import dev.lanewise.driver.site.Holder;
 import dev.lanewise.driver.site.LinkedKernel;
 import dev.lanewise.driver.site.LiveSite;
-import dev.lanewise.runtime.Backoff;
+import dev.lanewise.runtime.site.Backoff;
 import java.lang.invoke.CallSite;
 import java.lang.invoke.MethodHandle;
 import java.lang.invoke.MethodHandles;

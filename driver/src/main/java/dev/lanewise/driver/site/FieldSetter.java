@@ -12,7 +12,7 @@ import static org.objectweb.asm.Opcodes.RETURN;
 import static org.objectweb.asm.Opcodes.V11;
 
 import dev.lanewise.core.bytecode.Source;
-import dev.lanewise.runtime.SiteServices;
+import dev.lanewise.runtime.site.SiteServices;
 import java.lang.invoke.MethodHandles.Lookup;
 import java.util.List;
 import java.util.function.ObjLongConsumer;

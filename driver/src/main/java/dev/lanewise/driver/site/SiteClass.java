@@ -2,7 +2,7 @@ package dev.lanewise.driver.site;
 
 import static org.objectweb.asm.Opcodes.*;
 
-import dev.lanewise.runtime.SiteServices.Service;
+import dev.lanewise.runtime.site.SiteServices.Service;
 import java.lang.invoke.MethodHandle;
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.MethodHandles.Lookup;

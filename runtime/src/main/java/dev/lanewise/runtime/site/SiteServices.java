@@ -1,7 +1,8 @@
-package dev.lanewise.runtime;
+package dev.lanewise.runtime.site;
 
 import static java.lang.invoke.MethodType.methodType;
 
+import dev.lanewise.runtime.Safepoint;
 import java.lang.invoke.MethodHandle;
 import java.lang.invoke.MethodHandles.Lookup;
 import java.lang.invoke.MethodType;

@@ -1,4 +1,4 @@
-package dev.lanewise.runtime;
+package dev.lanewise.runtime.site;
 
 import java.lang.invoke.MethodHandle;
 import java.lang.invoke.MethodHandles;
