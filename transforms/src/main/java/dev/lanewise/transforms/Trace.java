@@ -1,5 +1,7 @@
 package dev.lanewise.transforms;
 
+import dev.lanewise.core.text.Diagram;
+import java.util.List;
 import java.util.function.Supplier;
 
 /** Receives a loop's form after each stage of the pipeline. Text is made only when asked for. */
@@ -19,6 +21,19 @@ public interface Trace {
     }
 
     void after(String stage, Form form, Supplier<String> text);
+
+    /** Receives the candidates once they are priced. By default it takes them as text. */
+    default void priced(Supplier<Costs> costs) {
+        after("choose", Form.COSTS, () -> CostTable.print(costs.get()));
+    }
+
+    /** Receives the final plan, for drawing. */
+    default void planned(Supplier<List<Diagram>> plan) {}
+
+    /** Receives the stages of one of the competing plans for a loop. */
+    default Trace forVariant(String name, boolean isScalable) {
+        return this;
+    }
 
     /** Receives the stages of one loop of a whole function, by the line of its {@link Remark}. */
     default Trace forLoop(int line) {

@@ -26,7 +26,7 @@ public final class PlanPrinter {
         return printer.text.toString();
     }
 
-    private void printGraph(List<PlanBlock> graph, String indent) {
+    void printGraph(List<PlanBlock> graph, String indent) {
         for (int i = 0; i < graph.size(); i++) {
             PlanBlock block = graph.get(i);
             text.append(indent).append(titleOf(block));
@@ -65,7 +65,7 @@ public final class PlanPrinter {
         return result + describe(value.recipe());
     }
 
-    private String describe(Recipe recipe) {
+    String describe(Recipe recipe) {
         List<PlanValue> operands = recipe.operands();
         String list = operands.stream().map(ops::typed).collect(Collectors.joining(", "));
         return switch (recipe) {
@@ -134,13 +134,13 @@ public final class PlanPrinter {
         return type.toString();
     }
 
-    private String nameOf(PlanValue value) {
+    String nameOf(PlanValue value) {
         return names.computeIfAbsent(
                 value,
                 _ -> "%" + Syntax.identifier(unique(value.name().isEmpty() ? "v" : value.name())));
     }
 
-    private String labelOf(PlanBlock block) {
+    String labelOf(PlanBlock block) {
         return labels.computeIfAbsent(block, _ -> Syntax.identifier(unique(block.name())));
     }
 

@@ -1,30 +1,31 @@
 package dev.lanewise.driver.cli;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-import static java.util.stream.Collectors.joining;
-
+import dev.lanewise.api.jvm.CompiledLoop;
 import dev.lanewise.codegen.object.ObjectFile;
 import dev.lanewise.core.bytecode.JavaLoop;
 import dev.lanewise.core.ir.Function;
+import dev.lanewise.core.ir.IrModule;
 import dev.lanewise.core.ir.Symbol;
 import dev.lanewise.core.text.IrPrinter;
-import dev.lanewise.driver.report.Report;
+import dev.lanewise.driver.input.OutputFile;
+import dev.lanewise.driver.input.Progress;
+import dev.lanewise.driver.report.Detail;
+import dev.lanewise.driver.report.Finding;
+import dev.lanewise.driver.report.History;
 import dev.lanewise.driver.report.Verdict;
 import dev.lanewise.transforms.Trace.Form;
-import java.io.IOException;
-import java.io.PrintWriter;
-import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.Callable;
-import org.jspecify.annotations.Nullable;
-import picocli.CommandLine;
+import java.util.function.Consumer;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
+import picocli.CommandLine.ParameterException;
 import picocli.CommandLine.Spec;
 
 @Command(
@@ -55,79 +56,103 @@ final class CompileCommand implements Callable<Integer> {
             })
     Emit emit = Emit.ASM;
 
-    @Option(
-            names = {"-o", "--output"},
-            paramLabel = "FILE",
-            description = "Write to this file, not to stdout.")
-    @Nullable Path output;
+    @Mixin OutputOption output = new OutputOption();
 
     @Mixin PipelineOptions pipeline = new PipelineOptions();
 
+    private int status = Main.OK;
+
     @Override
     public Integer call() {
-        PrintWriter err = spec.commandLine().getErr();
-        if (emit == Emit.OBJ && output == null) {
-            throw new CommandLine.ParameterException(
+        Path file = output.file;
+        if (emit == Emit.OBJ && file == null) {
+            throw new ParameterException(
                     spec.commandLine(), "--emit obj needs a file to write; add -o FILE");
         }
-        try (Program program = pipeline.readInputs()) {
-            boolean isModule = !program.irFiles().isEmpty() && forms().isEmpty();
-            if (isModule && pipeline.inputs.size() > 1) {
-                throw new CommandLine.ParameterException(
-                        spec.commandLine(), "a .ll file is compiled alone; give one input");
+        output.requireApartFrom(pipeline.inputs);
+        try (Examination examination = new Examination(pipeline, spec.commandLine().getErr())) {
+            if (emit == Emit.OBJ && file != null) {
+                OutputFile.write(file, stream -> stream.write(object(examination).elf()));
+            } else {
+                output.writeText(out -> writeText(examination, out));
             }
-            List<Finding> findings = pipeline.examine(program, forms(), /* keepsCode= */ true, err);
-            write(isModule ? render(program.irFiles().getFirst()) : render(findings));
-            return reportOmissions(findings, err);
+        }
+        return status;
+    }
+
+    private void writeText(Examination examination, Consumer<String> out) {
+        boolean isModule = !examination.irFiles().isEmpty();
+        Consumer<String> paragraphs = new Paragraphs(out);
+        switch (emit) {
+            case IR ->
+                    out.accept(isModule ? IrPrinter.print(module(examination)) : ir(examination));
+            case VPLAN ->
+                    each(
+                            examination,
+                            Set.of(Detail.STAGES, Detail.COST_TABLE),
+                            CompileCommand::planAndCosts,
+                            paragraphs);
+            case DOT ->
+                    each(
+                            examination,
+                            Set.of(Detail.GRAPHVIZ),
+                            it -> it.history().last(Form.DOT),
+                            paragraphs);
+            case ASM, OBJ -> {
+                if (isModule) {
+                    out.accept(object(examination).assembly());
+                } else {
+                    each(
+                            examination,
+                            Set.of(),
+                            it -> it.compiled().map(c -> c.code().assembly()),
+                            paragraphs);
+                }
+            }
         }
     }
 
-    private Set<Form> forms() {
-        return switch (emit) {
-            case IR, ASM, OBJ -> Set.of();
-            case VPLAN -> Set.of(Form.PLAN, Form.COSTS);
-            case DOT -> Set.of(Form.DOT);
-        };
+    private String ir(Examination examination) {
+        List<Function> functions = new ArrayList<>();
+        each(examination, Set.of(), CompileCommand::lastIr, functions::add);
+        return IrPrinter.print(functions);
     }
 
-    private byte[] render(IrFile file) {
-        if (emit == Emit.IR) {
-            return IrPrinter.print(file.module()).getBytes(UTF_8);
+    private ObjectFile object(Examination examination) {
+        if (!examination.irFiles().isEmpty()) {
+            return vectorized(examination).generate(pipeline);
         }
-        ObjectFile object = file.generate(pipeline.target(), pipeline.optionsFor(file.name()));
-        return emit == Emit.OBJ ? object.elf() : object.assembly().getBytes(UTF_8);
-    }
-
-    private byte[] render(List<Finding> findings) {
-        return emit == Emit.OBJ ? objectOfKernels(findings).elf() : text(findings).getBytes(UTF_8);
-    }
-
-    private ObjectFile objectOfKernels(List<Finding> findings) {
-        List<ObjectFile.Code> kernels =
-                findings.stream()
-                        .flatMap(finding -> finding.compiled().stream())
-                        .map(
-                                loop ->
-                                        new ObjectFile.Code(
-                                                Symbol.external(loop.kernel().function().name()),
-                                                loop.code()))
-                        .toList();
+        List<ObjectFile.Code> kernels = new ArrayList<>();
+        each(examination, Set.of(), it -> it.compiled().map(CompileCommand::code), kernels::add);
         return new ObjectFile(pipeline.target().backend(), kernels, List.of(), List.of());
     }
 
-    private String text(List<Finding> findings) {
-        return switch (emit) {
-            case IR -> IrPrinter.print(findings.stream().flatMap(f -> lastIr(f).stream()).toList());
-            case VPLAN -> each(findings, CompileCommand::planAndCosts);
-            case DOT -> each(findings, finding -> finding.last(Form.DOT));
-            case ASM, OBJ ->
-                    each(findings, finding -> finding.compiled().map(c -> c.code().assembly()));
-        };
+    private IrModule module(Examination examination) {
+        return vectorized(examination).module();
     }
 
-    private static String each(
-            List<Finding> findings, java.util.function.Function<Finding, Optional<String>> text) {
-        return findings.stream().flatMap(f -> text.apply(f).stream()).collect(joining("\n"));
+    private IrFile vectorized(Examination examination) {
+        if (pipeline.inputs.size() > 1) {
+            throw new ParameterException(
+                    spec.commandLine(), "a .ll file is compiled alone; give one input");
+        }
+        each(examination, Set.of(), _ -> Optional.empty(), _ -> {});
+        return examination.irFiles().getFirst();
+    }
+
+    private <P> void each(
+            Examination examination,
+            Set<Detail> details,
+            Products.Maker<P> maker,
+            Consumer<P> sink) {
+        Products<P> products = new Products<>(details, maker, sink, spec.commandLine().getErr());
+        // The lines about scalar loops go to stderr, and so would a display of progress.
+        examination.run(products, Progress.hidden());
+        status = products.metBug() ? Main.BUG : Main.OK;
+    }
+
+    private static ObjectFile.Code code(CompiledLoop loop) {
+        return new ObjectFile.Code(Symbol.external(loop.kernel().function().name()), loop.code());
     }
 
     private static Optional<Function> lastIr(Finding finding) {
@@ -138,39 +163,27 @@ final class CompileCommand implements Callable<Integer> {
 
     /** A loop that was refused for its cost has costs and no final plan. */
     private static Optional<String> planAndCosts(Finding finding) {
+        History history = finding.history();
         String plan =
                 finding.report().verdict() instanceof Verdict.Vectorized
-                        ? finding.last(Form.PLAN).orElse("")
+                        ? history.last(Form.PLAN).orElse("")
                         : "";
-        return finding.last(Form.COSTS).map(costs -> "; " + finding.place() + "\n" + plan + costs);
+        return history.last(Form.COSTS).map(costs -> "; " + finding.place() + "\n" + plan + costs);
     }
 
-    private void write(byte[] bytes) {
-        if (output == null) {
-            spec.commandLine().getOut().print(new String(bytes, UTF_8));
-            return;
-        }
-        try {
-            Files.write(output, bytes);
-        } catch (IOException e) {
-            throw Failure.of(output, "write", e);
-        }
-    }
+    /** Puts an empty line between texts. */
+    private static final class Paragraphs implements Consumer<String> {
+        private final Consumer<String> out;
+        private String separator = "";
 
-    private static int reportOmissions(List<Finding> findings, PrintWriter err) {
-        int status = Main.OK;
-        for (Finding finding : findings) {
-            Verdict verdict = finding.report().verdict();
-            if (verdict instanceof Verdict.Scalar(var refusal)) {
-                err.println(finding.place() + " stays scalar: " + finding.report().reason(refusal));
-            } else if (verdict instanceof Verdict.Failed(Throwable bug)) {
-                err.println(finding.place() + " met a bug in Lanewise: " + Report.describe(bug));
-                status = Main.BUG;
-            }
+        Paragraphs(Consumer<String> out) {
+            this.out = out;
         }
-        if (findings.isEmpty()) {
-            err.println("lanewise: the input has no loop");
+
+        @Override
+        public void accept(String text) {
+            out.accept(separator + text);
+            separator = "\n";
         }
-        return status;
     }
 }

@@ -3,6 +3,7 @@ package dev.lanewise.driver.cli;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.lanewise.api.Target;
+import dev.lanewise.driver.input.Failure;
 import example.Studio;
 import java.io.BufferedReader;
 import java.io.IOException;

@@ -7,32 +7,56 @@ import dev.lanewise.core.Refusal.Kind;
 import dev.lanewise.core.bytecode.BytecodeLoop;
 import dev.lanewise.core.bytecode.ClassFile;
 import dev.lanewise.core.bytecode.JavaLoop;
+import dev.lanewise.core.bytecode.Linkage;
 import dev.lanewise.core.bytecode.LoopReader;
 import dev.lanewise.core.text.IrPrinter;
+import dev.lanewise.driver.input.Failure;
+import dev.lanewise.driver.input.InputClass;
+import dev.lanewise.driver.input.SourceFinder;
+import dev.lanewise.driver.report.Detail;
+import dev.lanewise.driver.report.Finding;
+import dev.lanewise.driver.report.History;
 import dev.lanewise.driver.report.LoopReport;
+import dev.lanewise.driver.report.Origin;
+import dev.lanewise.driver.report.Recorder;
 import dev.lanewise.driver.report.Verdict;
 import dev.lanewise.transforms.Trace;
-import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Consumer;
 import java.util.function.Predicate;
-import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 
-/**
- * Takes the loops of one class through the pipeline. A bug spoils only the loop that meets it.
- *
- * @param wanted the forms of which to keep the text
- */
-record Examiner(Program program, InputClass input, Pipeline pipeline, Set<Trace.Form> wanted) {
+/** Takes the loops of one class through the pipeline. A bug spoils only the loop that meets it. */
+final class Examiner {
     interface Pipeline {
         Outcome<CompiledLoop> compile(JavaLoop loop, Trace trace);
     }
 
-    List<Finding> examine(Predicate<String> methodNames) {
-        List<Finding> findings = new ArrayList<>();
+    private final Linkage linkage;
+    private final InputClass input;
+    private final SourceFinder sources;
+    private final Pipeline pipeline;
+    private final Set<Detail> wanted;
+    private @Nullable Origin origin;
+
+    Examiner(
+            Linkage linkage,
+            InputClass input,
+            SourceFinder sources,
+            Pipeline pipeline,
+            Set<Detail> wanted) {
+        this.linkage = linkage;
+        this.input = input;
+        this.sources = sources;
+        this.pipeline = pipeline;
+        this.wanted = wanted;
+    }
+
+    void examine(Predicate<String> methodNames, Consumer<Finding> findings) {
         Map<String, Integer> loopsNamed = new HashMap<>();
         for (ClassFile.Method method : input.readMethods()) {
             if (!methodNames.test(method.name())) {
@@ -42,22 +66,33 @@ record Examiner(Program program, InputClass input, Pipeline pipeline, Set<Trace.
             try {
                 loops = method.findLoops();
             } catch (RuntimeException | AssertionError | StackOverflowError bug) {
-                findings.add(new Attempt(method).finding(0, false, new Verdict.Failed(bug)));
+                findings.accept(new Attempt(method).finding(0, false, new Verdict.Failed(bug)));
             }
-            // Overloads and a method's several loops may end up in one file of IR or assembly.
-            String name = input.file().name() + "." + method.name();
             for (BytecodeLoop loop : loops) {
+                // Overloads and a method's several loops may end up in one file of IR or assembly.
+                String name = input.file().name() + "." + method.name();
                 String symbol = name + "." + loopsNamed.merge(name, 1, Integer::sum);
-                findings.add(new Attempt(method).on(loop, symbol));
+                findings.accept(new Attempt(method).on(loop, symbol));
             }
         }
-        return findings;
+    }
+
+    /** Most classes have no loop, and their source is never read. */
+    private Origin origin() {
+        if (origin == null) {
+            origin =
+                    new Origin(
+                            Origin.Language.BYTECODE,
+                            input.file().sourceFile().orElse("Unknown Source"),
+                            wanted.contains(Detail.SOURCE) ? sources.linesOf(input) : List.of());
+        }
+        return origin;
     }
 
     /** Collects what one loop leaves behind on its way, however far it gets. */
     private final class Attempt {
         private final ClassFile.Method method;
-        private final List<Finding.Stage> stages = new ArrayList<>();
+        private final Recorder recorder = new Recorder(wanted);
         private Optional<JavaLoop> scalar = Optional.empty();
         private Optional<CompiledLoop> compiled = Optional.empty();
 
@@ -73,15 +108,15 @@ record Examiner(Program program, InputClass input, Pipeline pipeline, Set<Trace.
 
         Finding finding(int line, boolean isCandidate, Verdict verdict) {
             LoopReport report = new LoopReport(input.file().name(), method.name(), line, verdict);
-            return new Finding(input, report, isCandidate, scalar, compiled, List.copyOf(stages));
+            History history = recorder.ofKernel(compiled.map(CompiledLoop::kernel));
+            return new Finding(origin(), report, isCandidate, scalar, compiled, history);
         }
 
         private Verdict verdict(BytecodeLoop loop, String symbol) {
             long start = System.nanoTime();
             try {
                 Outcome<JavaLoop> read =
-                        LoopReader.read(loop, symbol, program.linkage())
-                                .then(it -> ifFound(loop, it));
+                        LoopReader.read(loop, symbol, linkage).then(it -> ifFound(loop, it));
                 return switch (read.then(this::compile)) {
                     case Outcome.Done(var done) -> {
                         compiled = Optional.of(done);
@@ -106,14 +141,9 @@ record Examiner(Program program, InputClass input, Pipeline pipeline, Set<Trace.
 
         private Outcome<CompiledLoop> compile(JavaLoop loop) {
             scalar = Optional.of(loop);
-            keep("reading bytecode", Trace.Form.IR, () -> IrPrinter.print(loop.function()));
-            return pipeline.compile(loop, this::keep);
-        }
-
-        private void keep(String stage, Trace.Form form, Supplier<String> text) {
-            if (wanted.contains(form)) {
-                stages.add(new Finding.Stage(stage, form, text.get()));
-            }
+            Trace trace = recorder.trace();
+            trace.after("reading bytecode", Trace.Form.IR, () -> IrPrinter.print(loop.function()));
+            return pipeline.compile(loop, trace);
         }
     }
 }

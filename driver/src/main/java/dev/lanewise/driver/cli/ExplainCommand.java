@@ -1,9 +1,9 @@
 package dev.lanewise.driver.cli;
 
-import dev.lanewise.driver.report.Report;
-import java.util.List;
-import java.util.Set;
-import picocli.CommandLine;
+import dev.lanewise.driver.report.Format;
+import dev.lanewise.driver.report.JsonFormat;
+import dev.lanewise.driver.report.TextFormat;
+import java.util.function.Consumer;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Model.CommandSpec;
@@ -16,33 +16,54 @@ import picocli.CommandLine.Spec;
         abbreviateSynopsis = true,
         sortOptions = false)
 final class ExplainCommand implements Runnable {
-    enum Format {
+    enum FormatName {
         TEXT,
         JSON
+    }
+
+    enum Colour {
+        AUTO,
+        ALWAYS,
+        NEVER
     }
 
     @Spec CommandSpec spec;
 
     @Option(names = "--format", paramLabel = "FORMAT", description = "text (the default) or json.")
-    Format format = Format.TEXT;
+    FormatName format = FormatName.TEXT;
+
+    @Option(
+            names = "--color",
+            paramLabel = "WHEN",
+            description =
+                    "auto (the default: on a terminal, unless NO_COLOR is set), always or never.")
+    Colour colour = Colour.AUTO;
+
+    @Mixin OutputOption output = new OutputOption();
 
     @Mixin PipelineOptions pipeline = new PipelineOptions();
 
     @Override
     public void run() {
-        CommandLine line = spec.commandLine();
-        String target = pipeline.target().name();
-        try (Program program = pipeline.readInputs()) {
-            List<Finding> findings =
-                    pipeline.examine(program, Set.of(), /* keepsCode= */ false, line.getErr());
-            String text =
-                    switch (format) {
-                        case TEXT -> Explanation.of(findings, program::sourceLines, target);
-                        case JSON ->
-                                new Report(target, findings.stream().map(Finding::report).toList())
-                                        .toJson();
-                    };
-            line.getOut().print(text);
+        Terminal terminal = Main.terminalOf(spec);
+        output.requireApartFrom(pipeline.inputs);
+        try (Examination examination = new Examination(pipeline, spec.commandLine().getErr())) {
+            output.writeText(
+                    out -> examination.run(format(terminal, out), output.progress(terminal)));
         }
+    }
+
+    private Format<?> format(Terminal terminal, Consumer<String> out) {
+        String target = pipeline.target().name();
+        boolean isColoured =
+                switch (colour) {
+                    case AUTO -> output.isStdout() && terminal.coloursOut();
+                    case ALWAYS -> true;
+                    case NEVER -> false;
+                };
+        return switch (format) {
+            case TEXT -> new TextFormat(target, isColoured, out);
+            case JSON -> new JsonFormat(target, out);
+        };
     }
 }

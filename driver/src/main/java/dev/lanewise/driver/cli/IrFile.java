@@ -10,38 +10,41 @@ import dev.lanewise.core.Refusal;
 import dev.lanewise.core.ir.IrModule;
 import dev.lanewise.core.text.IrParser;
 import dev.lanewise.core.text.IrSyntaxException;
+import dev.lanewise.driver.input.Contents;
+import dev.lanewise.driver.input.Failure;
+import dev.lanewise.driver.report.Detail;
+import dev.lanewise.driver.report.Finding;
+import dev.lanewise.driver.report.History;
 import dev.lanewise.driver.report.LoopReport;
+import dev.lanewise.driver.report.Origin;
+import dev.lanewise.driver.report.Recorder;
 import dev.lanewise.driver.report.Verdict;
 import dev.lanewise.runtime.Architecture;
 import dev.lanewise.transforms.Options;
 import dev.lanewise.transforms.Remark;
-import dev.lanewise.transforms.Trace;
 import dev.lanewise.transforms.VectorizedFunction;
-import java.io.IOException;
-import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.ArrayList;
-import java.util.HashMap;
-import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Consumer;
 import java.util.function.Predicate;
-import java.util.function.Supplier;
 
 /** A file of LLVM IR that the user gave. Its functions are vectorized whole, and in place. */
-final class IrFile implements Origin {
+final class IrFile {
     private final Path path;
-    private final String text;
+    private final Origin origin;
     private IrModule module;
 
     IrFile(Path path) {
         this.path = path;
+        String text = new String(Contents.of(path), UTF_8);
+        origin =
+                new Origin(
+                        Origin.Language.LLVM_IR,
+                        String.valueOf(path.getFileName()),
+                        text.lines().toList());
         try {
-            text = new String(Files.readAllBytes(path), UTF_8);
             module = IrParser.parse(text);
-        } catch (IOException e) {
-            throw Failure.of(path, "read", e);
         } catch (IrSyntaxException e) {
             throw new Failure(path + ":" + e.getMessage());
         }
@@ -49,25 +52,11 @@ final class IrFile implements Origin {
 
     /** What stands for a class's name, in reports and in patterns. */
     String name() {
-        return String.valueOf(path.getFileName());
-    }
-
-    List<String> lines() {
-        return text.lines().toList();
+        return origin.file();
     }
 
     IrModule module() {
         return module;
-    }
-
-    @Override
-    public String place(String method, int line) {
-        return method + "(" + name() + (line > 0 ? ":" + line : "") + ")";
-    }
-
-    @Override
-    public String rival() {
-        return "scalar code";
     }
 
     /** A file that was made for another architecture should not quietly get the host's code. */
@@ -79,10 +68,13 @@ final class IrFile implements Origin {
         }
     }
 
-    /** Vectorizes the chosen functions, and keeps the text of the wanted forms. */
-    List<Finding> vectorize(
-            Target target, Options options, Predicate<String> functions, Set<Trace.Form> wanted) {
-        List<Finding> findings = new ArrayList<>();
+    /** Vectorizes the chosen functions. */
+    void vectorize(
+            Target target,
+            Options options,
+            Predicate<String> functions,
+            Set<Detail> wanted,
+            Consumer<Finding> findings) {
         module =
                 module.map(
                         function -> {
@@ -92,34 +84,29 @@ final class IrFile implements Origin {
                             Recorder recorder = new Recorder(wanted);
                             long start = System.nanoTime();
                             VectorizedFunction result =
-                                    new ModuleCompiler(target, options, recorder)
+                                    new ModuleCompiler(target, options, recorder.trace())
                                             .vectorize(function);
                             long nanos =
                                     (System.nanoTime() - start)
                                             / Math.max(result.remarks().size(), 1);
                             for (Remark remark : result.remarks()) {
-                                findings.add(
-                                        finding(
-                                                function.name(),
-                                                remark,
-                                                nanos,
-                                                recorder.stagesOf(remark.line())));
+                                History history = recorder.ofLoop(remark.line());
+                                findings.accept(finding(function.name(), remark, nanos, history));
                             }
                             return result.function();
                         });
-        return findings;
     }
 
-    ObjectFile generate(Target target, Options options) {
-        return switch (new ModuleCompiler(target, options).generate(module)) {
+    ObjectFile generate(PipelineOptions options) {
+        return switch (new ModuleCompiler(options.target(), options.optionsFor(name()))
+                .generate(module)) {
             case Outcome.Done(var object) -> object;
             case Outcome.Refused(Refusal(_, int line, var message)) ->
                     throw Failure.of(line > 0 ? path + ":" + line : path, message);
         };
     }
 
-    private Finding finding(
-            String function, Remark remark, long nanos, List<Finding.Stage> stages) {
+    private Finding finding(String function, Remark remark, long nanos, History history) {
         Verdict verdict =
                 switch (remark.outcome()) {
                     case Outcome.Done(Remark.Gain(var choice, var prediction, var assumptions)) ->
@@ -129,34 +116,6 @@ final class IrFile implements Origin {
                 };
         LoopReport report = new LoopReport(name(), function, remark.line(), verdict);
         return new Finding(
-                this, report, remark.isInnermost(), Optional.empty(), Optional.empty(), stages);
-    }
-
-    /**
-     * Keeps each loop's stages apart. Those of the whole function are what {@code --emit} shows.
-     */
-    private static final class Recorder implements Trace {
-        private final Set<Form> wanted;
-        private final Map<Integer, List<Finding.Stage>> stages = new HashMap<>();
-
-        Recorder(Set<Form> wanted) {
-            this.wanted = wanted;
-        }
-
-        List<Finding.Stage> stagesOf(int line) {
-            return stages.computeIfAbsent(line, _ -> new ArrayList<>());
-        }
-
-        @Override
-        public void after(String stage, Form form, Supplier<String> text) {}
-
-        @Override
-        public Trace forLoop(int line) {
-            return (stage, form, text) -> {
-                if (wanted.contains(form)) {
-                    stagesOf(line).add(new Finding.Stage(stage, form, text.get()));
-                }
-            };
-        }
+                origin, report, remark.isInnermost(), Optional.empty(), Optional.empty(), history);
     }
 }

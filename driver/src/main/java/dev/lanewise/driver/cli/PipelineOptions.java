@@ -1,23 +1,15 @@
 package dev.lanewise.driver.cli;
 
 import dev.lanewise.api.Target;
-import dev.lanewise.api.jvm.LoopCompiler;
 import dev.lanewise.core.ir.Lanes;
-import dev.lanewise.driver.agent.ClassFilter;
 import dev.lanewise.driver.agent.ClassPatterns;
-import dev.lanewise.driver.report.Verdict;
 import dev.lanewise.transforms.Options;
 import dev.lanewise.transforms.TailStyle;
-import dev.lanewise.transforms.Trace;
-import java.io.PrintWriter;
 import java.nio.file.Path;
 import java.util.ArrayList;
-import java.util.EnumSet;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
 import java.util.Stack;
-import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.IParameterPreprocessor;
 import picocli.CommandLine.Model.ArgSpec;
@@ -42,8 +34,15 @@ final class PipelineOptions {
     @Option(
             names = {"-cp", "--class-path"},
             paramLabel = "PATH",
-            description = "Jars and folders with the classes that the inputs use, or with sources.")
+            description = "Jars and folders with the classes that the inputs use.")
     String classPath = "";
+
+    @Option(
+            names = "--source-path",
+            paramLabel = "PATH",
+            description =
+                    "Jars and folders with sources to quote. X-sources.jar beside X.jar is found anyway.")
+    String sourcePath = "";
 
     @Option(
             names = "--include",
@@ -97,7 +96,6 @@ final class PipelineOptions {
     @Option(names = "--trace", description = "Print each loop after every stage, to stderr.")
     boolean trace;
 
-    /** Whether the target is the default. */
     private boolean isHost;
 
     /** Takes a value only after an equals sign, so that the bare option never swallows an input. */
@@ -120,48 +118,12 @@ final class PipelineOptions {
         return target;
     }
 
-    Program readInputs() {
-        return Inputs.read(inputs, classPath);
+    /** Whether no target was named. */
+    boolean isForHost() {
+        return target == null || isHost;
     }
 
-    /** Examines classes in parallel. The result is ordered by class name, then as in the class. */
-    List<Finding> examine(
-            Program program, Set<Trace.Form> forms, boolean keepsCode, PrintWriter err) {
-        ClassFilter filter = new ClassFilter(include, exclude);
-        List<InputClass> classes =
-                program.classes().stream().filter(c -> filter.accepts(c.file().name())).toList();
-        if (classes.isEmpty() && program.irFiles().isEmpty()) {
-            throw new Failure(
-                    "every class is left out, by --include, by --exclude or as cryptographic code");
-        }
-        if (target == null || isHost) {
-            program.irFiles().forEach(file -> file.requireArchitectureOf(target()));
-        }
-        Target machine = target();
-        Set<Trace.Form> wanted = trace ? EnumSet.allOf(Trace.Form.class) : forms;
-        List<Finding> findings =
-                classes.parallelStream()
-                        .map(
-                                input ->
-                                        new Examiner(
-                                                program, input, pipeline(machine, input), wanted))
-                        .flatMap(examiner -> examiner.examine(this::takesMethod).stream())
-                        .map(finding -> keepsCode || trace ? finding : finding.withoutCode())
-                        .collect(Collectors.toCollection(ArrayList::new));
-        for (IrFile file : program.irFiles()) {
-            findings.addAll(
-                    file.vectorize(machine, optionsFor(file.name()), this::takesMethod, wanted));
-        }
-        if (findings.isEmpty() && method != null) {
-            throw new Failure("no method named " + method + " has a loop");
-        }
-        if (trace) {
-            findings.forEach(finding -> printTrace(finding, err));
-        }
-        return findings;
-    }
-
-    private boolean takesMethod(String name) {
+    boolean takesMethod(String name) {
         return method == null || method.equals(name);
     }
 
@@ -171,24 +133,5 @@ final class PipelineOptions {
                 .withForce(force)
                 .withVerify(verify)
                 .withChoice(lanes, unroll, tail);
-    }
-
-    private Examiner.Pipeline pipeline(Target machine, InputClass input) {
-        Options options = optionsFor(input.file().name());
-        return (loop, stages) -> new LoopCompiler(machine, options, stages).compile(loop);
-    }
-
-    private static void printTrace(Finding finding, PrintWriter err) {
-        String heading = "=== " + finding.place() + " after ";
-        for (Finding.Stage stage : finding.stages()) {
-            err.println(heading + stage.name() + "\n" + stage.text());
-        }
-        finding.compiled()
-                .ifPresent(
-                        loop -> err.println(heading + "the back end\n" + loop.code().assembly()));
-        if (finding.report().verdict() instanceof Verdict.Failed(Throwable bug)) {
-            err.println(heading + "an internal error");
-            bug.printStackTrace(err);
-        }
     }
 }

@@ -46,10 +46,15 @@ abstract class CliFixture {
     @TempDir Path folder;
 
     static Result lanewise(Object... arguments) {
+        return lanewiseOn(new Terminal(false, false, Map.of()), arguments);
+    }
+
+    static Result lanewiseOn(Terminal terminal, Object... arguments) {
         StringWriter out = new StringWriter();
         StringWriter err = new StringWriter();
         String[] words = Stream.of(arguments).map(Object::toString).toArray(String[]::new);
-        int status = Main.execute(new PrintWriter(out), new PrintWriter(err), words);
+        int status =
+                Main.execute(new PrintWriter(out), new PrintWriter(err), () -> terminal, words);
         return new Result(status, out.toString(), err.toString());
     }
 

@@ -3,8 +3,13 @@ package dev.lanewise.driver.cli;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertFalse;
 
+import dev.lanewise.driver.input.Program;
+import dev.lanewise.driver.input.SourceFinder;
+import dev.lanewise.driver.report.Finding;
+import dev.lanewise.driver.report.TextFormat;
 import java.io.IOException;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -211,14 +216,19 @@ class ExplainTest extends CliFixture {
                 (_, _) -> {
                     throw new IllegalStateException("boom");
                 };
-        try (Program program = Inputs.read(List.of(write("Blur.java", BLUR)), "")) {
-            List<Finding> findings =
-                    new Examiner(program, program.classes().getFirst(), broken, Set.of())
-                            .examine(_ -> true);
+        try (Program program = Program.read(List.of(write("Blur.java", BLUR)), List.of());
+                SourceFinder sources = new SourceFinder(List.of())) {
+            List<Finding> findings = new ArrayList<>();
+            new Examiner(program.linkage(), program.classes().getFirst(), sources, broken, Set.of())
+                    .examine(_ -> true, findings::add);
             assertEquals(
                     List.of("error", "error", "scalar"),
                     findings.stream().map(finding -> finding.report().verdict().status()).toList());
-            String text = Explanation.of(findings, program::sourceLines, "any");
+            StringBuilder out = new StringBuilder();
+            TextFormat format = new TextFormat("any", false, out::append);
+            findings.forEach(finding -> format.write(format.render(finding)));
+            format.finish();
+            String text = out.toString();
             assertContains(text, "IllegalStateException: boom at ", "2 internal errors");
             assertFalse(text.contains("\tat "), text);
         }

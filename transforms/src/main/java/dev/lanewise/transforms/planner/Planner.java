@@ -25,6 +25,7 @@ import dev.lanewise.transforms.stage.Stage;
 import dev.lanewise.transforms.stage.Staging;
 import dev.lanewise.vplan.Plan;
 import dev.lanewise.vplan.PlanBuilder;
+import dev.lanewise.vplan.PlanDiagram;
 import dev.lanewise.vplan.PlanGraphviz;
 import dev.lanewise.vplan.PlanPrinter;
 import dev.lanewise.vplan.PlanValue;
@@ -158,7 +159,7 @@ public final class Planner {
     }
 
     private void addVariant(String name, List<Pass> passes, Draft draft, List<Variant> variants) {
-        switch (Pass.runAll(passes, draft, options, trace)) {
+        switch (Pass.runAll(passes, draft, options, trace.forVariant(name, draft.isScalable()))) {
             case Outcome.Done(var wide) -> variants.add(new Variant(name, wide, options));
             case Outcome.Refused(var refusal) -> refusals.add(refusal);
         }
@@ -177,7 +178,7 @@ public final class Planner {
         }
         Candidate best =
                 candidates.stream().min(Comparator.comparing(Candidate::perElement)).orElseThrow();
-        trace.after("choose", Trace.Form.COSTS, () -> CostTable.print(candidates, best, rival));
+        trace.priced(() -> Candidate.costs(candidates, best, rival));
         if (!options.force()
                 && rival.scalar().count() < LEAST_SPEEDUP * best.perElement().count()) {
             return notFaster(prepared).outcome();
@@ -190,6 +191,7 @@ public final class Planner {
                 .then(
                         plan -> {
                             trace.after("plan", Trace.Form.DOT, () -> PlanGraphviz.print(plan));
+                            trace.planned(() -> PlanDiagram.of(plan));
                             return Outcome.of(new Decision(prepared, best, rival, plan, chunk));
                         });
     }

@@ -1,4 +1,4 @@
-package dev.lanewise.driver.cli;
+package dev.lanewise.driver.input;
 
 import dev.lanewise.core.bytecode.ClassFile;
 import dev.lanewise.core.bytecode.ClassFile.MalformedException;
@@ -12,8 +12,8 @@ import org.jspecify.annotations.Nullable;
  * @param origin the file or the jar's entry, for messages
  * @param neighbour a file that the class's source may lie beside
  */
-record InputClass(ClassFile file, String origin, @Nullable Path neighbour) implements Origin {
-    static InputClass of(byte[] bytes, String origin, @Nullable Path neighbour) {
+public record InputClass(ClassFile file, String origin, @Nullable Path neighbour) {
+    public static InputClass of(byte[] bytes, String origin, @Nullable Path neighbour) {
         try {
             return new InputClass(new ClassFile(bytes), origin, neighbour);
         } catch (MalformedException e) {
@@ -21,18 +21,7 @@ record InputClass(ClassFile file, String origin, @Nullable Path neighbour) imple
         }
     }
 
-    @Override
-    public String place(String method, int line) {
-        String source = file.sourceFile().orElse("Unknown Source");
-        return file.name() + "." + method + "(" + source + (line > 0 ? ":" + line : "") + ")";
-    }
-
-    @Override
-    public String rival() {
-        return "the JIT compiler's code";
-    }
-
-    List<ClassFile.Method> readMethods() {
+    public List<ClassFile.Method> readMethods() {
         try {
             return file.readMethods();
         } catch (MalformedException e) {

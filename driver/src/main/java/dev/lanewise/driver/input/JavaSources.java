@@ -1,4 +1,4 @@
-package dev.lanewise.driver.cli;
+package dev.lanewise.driver.input;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
@@ -67,8 +67,9 @@ final class JavaSources {
         String file = first.getSource() == null ? input.toString() : first.getSource().getName();
         String line = first.getLineNumber() > 0 ? ":" + first.getLineNumber() : "";
         String more = errors.size() > 1 ? " (the first of " + errors.size() + " errors)" : "";
-        throw Failure.of(
-                file + line, "does not compile" + more + ": " + first.getMessage(Locale.ROOT));
+        String message =
+                first.getMessage(Locale.ROOT).replaceAll("\\s*\\R\\s*", "; ").replaceAll(" +", " ");
+        throw Failure.of(file + line, "does not compile" + more + ": " + message);
     }
 
     /** A source may use {@link Reassociate} with no further option. */

@@ -1,22 +1,16 @@
-package dev.lanewise.transforms.planner;
+package dev.lanewise.transforms;
 
-import static dev.lanewise.core.ir.BinaryOp.*;
-
-import dev.lanewise.core.ir.Op.*;
 import dev.lanewise.core.target.Cycles;
 import dev.lanewise.core.target.RegisterClass;
-import dev.lanewise.vplan.Recipe.*;
-import dev.lanewise.vplan.RegisterUsage;
 import java.util.Comparator;
-import java.util.List;
 import java.util.Locale;
 
 /** Shows the candidates side by side, and why the winner won. */
-final class CostTable {
-
+public final class CostTable {
     private CostTable() {}
 
-    static String print(List<Candidate> candidates, Candidate best, Rival rival) {
+    public static String print(Costs costs) {
+        Costs.Row best = costs.best();
         StringBuilder text = new StringBuilder();
         text.append(
                 row(
@@ -30,11 +24,11 @@ final class CostTable {
                         "vector",
                         "predicate",
                         "general"));
-        for (Candidate it : candidates) {
+        for (Costs.Row it : costs.rows()) {
             text.append(
                     row(
                             it.equals(best) ? "*" : "",
-                            it.variant().name(),
+                            it.variant(),
                             it.choice().lanes().toString(),
                             Integer.toString(it.choice().unroll()),
                             it.choice().tail().name().toLowerCase(Locale.ROOT),
@@ -48,20 +42,20 @@ final class CostTable {
         text.append(
                 "The marked plan has the least time per element, tail included: "
                         + fine(best.perElement()));
-        candidates.stream()
+        costs.rows().stream()
                 .filter(it -> !it.equals(best))
-                .map(Candidate::perElement)
+                .map(Costs.Row::perElement)
                 .min(Comparator.naturalOrder())
                 .ifPresent(next -> text.append(", against " + fine(next) + " for the next"));
-        text.append(" and " + fine(rival.scalar()) + " for scalar code.\n");
-        return rival.vectorizes()
+        text.append(" and " + fine(costs.scalar()) + " for scalar code.\n");
+        return costs.rivalVectorizes()
                 ? text + "C2 has vector code for this loop too.\n"
                 : text.toString();
     }
 
-    private static String registers(Candidate candidate, RegisterClass registers) {
-        RegisterUsage usage = candidate.usage();
-        return usage.peak().get(registers) + "+" + usage.invariant().get(registers);
+    private static String registers(Costs.Row row, RegisterClass registers) {
+        Costs.Pressure pressure = row.pressure(registers);
+        return pressure.peak() + "+" + pressure.invariant();
     }
 
     private static String fine(Cycles cycles) {
