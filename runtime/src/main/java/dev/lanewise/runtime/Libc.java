@@ -26,7 +26,7 @@ final class Libc {
     static long map(long size) {
         long address = call("mmap", 0, size, PROT_READ | PROT_WRITE, MAP_PRIVATE_ANONYMOUS, -1, 0);
         if (address == -1) {
-            throw new IllegalStateException("the system has no memory for " + size + " code bytes");
+            throw new OutOfMemoryError("the system cannot map " + size + " bytes");
         }
         return address;
     }
@@ -53,6 +53,8 @@ final class Libc {
         MethodHandle handle = handle();
         try {
             return (long) handle.invokeExact(address, a[0], a[1], a[2], a[3], a[4], a[5]);
+        } catch (RuntimeException | Error e) {
+            throw e;
         } catch (Throwable e) {
             throw new IllegalStateException("the call of " + function + " failed", e);
         }

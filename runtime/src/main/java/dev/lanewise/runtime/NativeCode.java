@@ -42,11 +42,12 @@ public final class NativeCode {
      *
      * @throws UnsupportedHostException if this JVM cannot run native code
      */
-    @SuppressWarnings("restricted")
     public static NativeCode install(byte[] code) {
-        MemorySegment pages =
-                MemorySegment.ofAddress(Libc.map(code.length))
-                        .reinterpret(code.length, Arena.ofAuto(), Libc::unmap);
+        return install(code, Arena.ofAuto());
+    }
+
+    static NativeCode install(byte[] code, Arena lifetime) {
+        MemorySegment pages = Pages.map(code.length, lifetime);
         pages.copyFrom(MemorySegment.ofArray(code));
         Libc.makeExecutable(pages);
         return new NativeCode(pages);

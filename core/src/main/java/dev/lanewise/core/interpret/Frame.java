@@ -2,6 +2,7 @@ package dev.lanewise.core.interpret;
 
 import dev.lanewise.core.ir.Arithmetic;
 import dev.lanewise.core.ir.BinaryOp;
+import dev.lanewise.core.ir.Block;
 import dev.lanewise.core.ir.Edge;
 import dev.lanewise.core.ir.Flags;
 import dev.lanewise.core.ir.Function;
@@ -9,6 +10,7 @@ import dev.lanewise.core.ir.Op;
 import dev.lanewise.core.ir.Op.*;
 import dev.lanewise.core.ir.Place;
 import dev.lanewise.core.ir.Symbol;
+import dev.lanewise.core.ir.Terminator;
 import dev.lanewise.core.ir.Type.Scalar;
 import dev.lanewise.core.ir.Value;
 import java.lang.foreign.MemorySegment;
@@ -57,7 +59,23 @@ final class Frame {
         return register;
     }
 
-    void follow(Edge edge) {
+    /** Takes a block's way out, which is no return. */
+    Edge leave(Block block) {
+        Edge edge =
+                switch (block.terminator()) {
+                    case Terminator.Jump(var only) -> only;
+                    case Terminator.Branch(var condition, var yes, var no) ->
+                            of(condition).defined(0, "a branch") != 0 ? yes : no;
+                    case Terminator.Unreachable() ->
+                            throw new UndefinedBehaviour("control reaches `unreachable`");
+                    case Terminator.Return _ ->
+                            throw new IllegalArgumentException(block + " returns");
+                };
+        follow(edge);
+        return edge;
+    }
+
+    private void follow(Edge edge) {
         List<Value> phis = edge.target().phis();
         for (int i = 0; i < phis.size(); i++) {
             registerIn(incoming, phis.get(i)).copyFrom(0, of(edge.arguments().get(i)), 0);

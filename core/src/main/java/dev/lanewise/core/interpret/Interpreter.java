@@ -1,7 +1,6 @@
 package dev.lanewise.core.interpret;
 
 import dev.lanewise.core.ir.Block;
-import dev.lanewise.core.ir.Edge;
 import dev.lanewise.core.ir.Function;
 import dev.lanewise.core.ir.Terminator;
 import dev.lanewise.core.ir.Type;
@@ -51,6 +50,11 @@ public final class Interpreter {
         return run(memory, Surroundings.NONE, scalars(arguments));
     }
 
+    /** Stops ahead of the entry block. The arguments are as for {@link #run(Memory, long...)}. */
+    public Stepper step(Memory memory, long... arguments) {
+        return new Stepper(enter(memory, Surroundings.NONE, scalars(arguments)));
+    }
+
     static List<long[]> scalars(long... values) {
         return Arrays.stream(values).mapToObj(value -> new long[] {value}).toList();
     }
@@ -70,23 +74,14 @@ public final class Interpreter {
                     throw new UndefinedBehaviour("at `" + instruction + "` " + place(block), fault);
                 }
             }
-            Edge edge;
             try {
-                switch (block.terminator()) {
-                    case Terminator.Jump(var only) -> edge = only;
-                    case Terminator.Branch(var condition, var yes, var no) ->
-                            edge = frame.of(condition).defined(0, "a branch") != 0 ? yes : no;
-                    case Terminator.Return(var result) -> {
-                        return new Execution(returned(frame, result), vectorOperations);
-                    }
-                    case Terminator.Unreachable() ->
-                            throw new UndefinedBehaviour("control reaches `unreachable`");
+                if (block.terminator() instanceof Terminator.Return(var result)) {
+                    return new Execution(returned(frame, result), vectorOperations);
                 }
+                block = frame.leave(block).target();
             } catch (UndefinedBehaviour fault) {
                 throw new UndefinedBehaviour(place(block), fault);
             }
-            frame.follow(edge);
-            block = edge.target();
         }
     }
 

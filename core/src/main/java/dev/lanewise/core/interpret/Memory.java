@@ -11,6 +11,7 @@ import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.IdentityHashMap;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The address space of an interpreted function: segments at made-up addresses. Segments that share
@@ -20,7 +21,7 @@ public final class Memory {
     /** Arrays lie further apart than any index reaches, and above every native address. */
     private static final long SPACING = 1L << 48;
 
-    private record Region(long start, MemorySegment segment, BitSet written) {
+    private record Region(long start, MemorySegment segment, @Nullable BitSet written) {
         boolean holds(long address, long size) {
             long offset = address - start;
             return offset >= 0 && offset <= segment.byteSize() - size;
@@ -45,17 +46,28 @@ public final class Memory {
      *     stays where its first mapping put it, and all of native memory counts as one array.
      */
     public long map(MemorySegment segment, int misalignment) {
+        return map(segment, misalignment, new BitSet());
+    }
+
+    /** Maps a segment of any size, of which {@link #written} is not to be asked. */
+    public long mapUntracked(MemorySegment segment) {
+        return map(segment, 0, null);
+    }
+
+    private long map(MemorySegment segment, int misalignment, @Nullable BitSet written) {
         Object array = segment.isNative() ? this : segment.heapBase().orElse(segment);
         long unused = (origins.size() + 1) * SPACING + misalignment;
         long start = origins.computeIfAbsent(array, _ -> unused) + segment.address();
-        regions.add(new Region(start, segment, new BitSet()));
+        regions.add(new Region(start, segment, written));
         return start;
     }
 
     /** The offsets of the bytes that were stored to in a mapped segment, changed or not. */
     public BitSet written(MemorySegment segment) {
         for (Region region : regions) {
-            if (region.segment.equals(segment) && region.segment.byteSize() == segment.byteSize()) {
+            if (region.written != null
+                    && region.segment.equals(segment)
+                    && region.segment.byteSize() == segment.byteSize()) {
                 return (BitSet) region.written.clone();
             }
         }
@@ -96,7 +108,7 @@ public final class Memory {
         for (Region alias : regions) {
             long from = Math.max(address - alias.start, 0);
             long to = Math.min(address - alias.start + type.bytes(), alias.segment.byteSize());
-            if (from < to) {
+            if (alias.written != null && from < to) {
                 alias.written.set(Math.toIntExact(from), Math.toIntExact(to));
             }
         }

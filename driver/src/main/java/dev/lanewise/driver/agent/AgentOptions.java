@@ -16,6 +16,9 @@ import org.jspecify.annotations.Nullable;
  * @param reassociate the classes whose floating-point sums and products may be reordered
  * @param force whether to vectorize every legal loop at every trip count
  * @param report the file to write at exit, or null
+ * @param verify whether to check sampled kernel calls against the scalar loop
+ * @param perfMap whether to name the kernels for Linux's {@code perf}
+ * @param codeLimit the most bytes that the kernels' pages may take
  */
 public record AgentOptions(
         ClassFilter classes,
@@ -23,20 +26,37 @@ public record AgentOptions(
         String target,
         ClassPatterns reassociate,
         boolean force,
-        @Nullable Path report) {
+        @Nullable Path report,
+        boolean verify,
+        boolean perfMap,
+        Jmx.Registration jmx,
+        long codeLimit) {
     private static final List<String> KEYS =
-            List.of("include", "exclude", "compile", "target", "reassociate", "force", "report");
+            List.of(
+                    "include",
+                    "exclude",
+                    "compile",
+                    "target",
+                    "reassociate",
+                    "force",
+                    "report",
+                    "verify",
+                    "perfmap",
+                    "jmx",
+                    "codelimit");
+
+    private static final long DEFAULT_CODE_LIMIT = 64 << 20;
 
     /**
      * Reads {@code key=value} pairs that are separated by commas. Of two values for a key, the
-     * later counts. Whether the host can run the target is not checked.
+     * later counts. Nothing is checked that depends on the host.
      *
      * @throws IllegalArgumentException with a message that names what is wrong
      */
     public static AgentOptions parse(String text) {
         Map<String, String> values = pairs(text);
         String target = values.getOrDefault("target", Target.NATIVE);
-        if (!target.equals(Target.NATIVE)) {
+        if (!target.startsWith(Target.NATIVE)) {
             Target.parse(target);
         }
         return new AgentOptions(
@@ -47,7 +67,11 @@ public record AgentOptions(
                 target,
                 patterns(values, "reassociate", ClassPatterns.NONE),
                 isChosen(values, "force", "false", "true"),
-                reportFile(values.get("report")));
+                reportFile(values.get("report")),
+                isChosen(values, "verify", "false", "true"),
+                isChosen(values, "perfmap", "false", "true"),
+                registration(values.getOrDefault("jmx", "auto")),
+                codeLimit(values.get("codelimit")));
     }
 
     private static Map<String, String> pairs(String text) {
@@ -80,6 +104,28 @@ public record AgentOptions(
             throw invalid("unknown value '%s' for %s; choose %s or %s", value, key, usual, other);
         }
         return value.equals(other);
+    }
+
+    private static Jmx.Registration registration(String value) {
+        return switch (value) {
+            case "auto" -> Jmx.Registration.AUTO;
+            case "true" -> Jmx.Registration.TRUE;
+            case "false" -> Jmx.Registration.FALSE;
+            default ->
+                    throw invalid("unknown value '%s' for jmx; choose auto, true or false", value);
+        };
+    }
+
+    private static long codeLimit(@Nullable String size) {
+        if (size == null) {
+            return DEFAULT_CODE_LIMIT;
+        }
+        if (!size.matches("[0-9]{1,9}[kKmM]")) {
+            throw invalid("'%s' is not a size for codelimit; write one like 512k or 64m", size);
+        }
+        int unit = size.length() - 1;
+        int shift = Character.toLowerCase(size.charAt(unit)) == 'k' ? 10 : 20;
+        return Long.parseLong(size.substring(0, unit)) << shift;
     }
 
     /** A mistake here would otherwise show only after the whole run. */

@@ -28,7 +28,7 @@ final class CompilerThread implements Executor, ThreadFactory {
     /** The thread itself meets sites too, if it loads a class through another agent's code. */
     @Override
     public void execute(Runnable task) {
-        if (callerWaits && !(Thread.currentThread() instanceof Worker)) {
+        if (callerWaits && !(Thread.currentThread() instanceof DaemonThread)) {
             CompletableFuture.runAsync(task, queue).join();
         } else {
             queue.execute(task);
@@ -37,23 +37,11 @@ final class CompilerThread implements Executor, ThreadFactory {
 
     @Override
     public Thread newThread(Runnable work) {
-        return new Worker(work);
+        return new DaemonThread("Lanewise compiler", work);
     }
 
-    /** It inherits nothing from the application's thread that happens to start it. */
-    private static final class Worker extends Thread {
-        Worker(Runnable work) {
-            super(rootGroup(), work, "Lanewise compiler", 0, false);
-            setDaemon(true);
-            setContextClassLoader(ClassLoader.getSystemClassLoader());
-        }
-
-        private static ThreadGroup rootGroup() {
-            ThreadGroup group = Thread.currentThread().getThreadGroup();
-            while (group.getParent() != null) {
-                group = group.getParent();
-            }
-            return group;
-        }
+    /** The same thread, for tasks that nobody waits for. */
+    Executor queue() {
+        return queue;
     }
 }

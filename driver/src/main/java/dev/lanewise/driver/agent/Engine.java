@@ -10,8 +10,6 @@ import dev.lanewise.driver.site.Holder;
 import dev.lanewise.driver.site.LoopId;
 import java.security.ProtectionDomain;
 import java.util.ArrayList;
-import java.util.Collections;
-import java.util.Comparator;
 import java.util.List;
 import java.util.concurrent.Executor;
 import java.util.concurrent.atomic.AtomicInteger;
@@ -33,8 +31,9 @@ final class Engine {
     private final ViewAccess views;
     private final KernelCompiler compiler;
     private final Executor executor;
+    private final Control control;
     private final Mode mode;
-    private final List<LoopRecord> records = Collections.synchronizedList(new ArrayList<>());
+    private final @Nullable LoopRecords records;
 
     /** A loader may try to define a class twice, and each try needs a holder of its own. */
     private final AtomicInteger classCount = new AtomicInteger();
@@ -45,13 +44,16 @@ final class Engine {
             InstalledCode installed,
             KernelCompiler compiler,
             Executor executor,
+            Control control,
             Mode mode) {
         this.jvm = jvm;
         this.installed = installed;
         views = new ViewAccess(jvm);
         this.compiler = compiler;
         this.executor = executor;
+        this.control = control;
         this.mode = mode;
+        records = mode.reports ? new LoopRecords() : null;
     }
 
     JvmInternals jvm() {
@@ -74,6 +76,10 @@ final class Engine {
         return executor;
     }
 
+    Control control() {
+        return control;
+    }
+
     Mode mode() {
         return mode;
     }
@@ -94,7 +100,7 @@ final class Engine {
                     loop.call() instanceof Outcome.Refused<LoopInterface>(var refusal)
                             ? new Verdict.Scalar(refusal)
                             : new Verdict.Cold();
-            found.add(new LoopRecord(loop.id(), verdict));
+            found.add(record(loop.id(), verdict));
         }
         if (rewritten.bytes().isPresent()) {
             jvm.define(
@@ -103,26 +109,19 @@ final class Engine {
                     domain,
                     new ClassSites(this, classFile, rewritten.loops(), found));
         }
-        keep(found);
         return rewritten.bytes().orElse(null);
     }
 
     /** Records a verdict on a whole class, whose loops are unknown. The name has dots. */
     void skipClass(String className, Verdict verdict) {
-        keep(List.of(new LoopRecord(new LoopId(className, "", "", 0, 0), verdict)));
+        record(new LoopId(className, "", "", 0, 0), verdict);
     }
 
-    private void keep(List<LoopRecord> found) {
-        if (mode.reports) {
-            records.addAll(found);
-        }
+    private LoopRecord record(LoopId id, Verdict first) {
+        return records == null ? new LoopRecord(id, first) : records.of(id, first);
     }
 
-    /** The loops so far, by class and then in the order of their code. */
     List<LoopReport> report() {
-        return List.copyOf(records).stream()
-                .map(LoopRecord::report)
-                .sorted(Comparator.comparing(LoopReport::className))
-                .toList();
+        return records == null ? List.of() : records.report();
     }
 }

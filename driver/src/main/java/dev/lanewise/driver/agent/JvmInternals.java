@@ -143,6 +143,12 @@ final class JvmInternals {
         }
     }
 
+    /** Calls a method of the JDK's own {@code Unsafe}, with types as for {@link #getter}. */
+    MethodHandle unsafeMethod(String name, int parameterCount) throws ReflectiveOperationException {
+        MethodHandle method = method(getUnsafe.type().returnType(), name, parameterCount);
+        return MethodHandles.foldArguments(method, erased(getUnsafe));
+    }
+
     /** Reads a field of a JDK class. Every reference in the handle's type is an {@code Object}. */
     MethodHandle getter(Class<?> owner, String name) throws ReflectiveOperationException {
         return erased(trusted.unreflectGetter(owner.getDeclaredField(name)));

@@ -17,8 +17,15 @@ final class LoopRecord {
         this.verdict = verdict;
     }
 
-    void decide(Verdict next) {
-        verdict = next;
+    /** Another copy of the class may fare better, but must not hide a bug. */
+    synchronized void decide(Verdict next) {
+        if (!(verdict instanceof Verdict.Failed)) {
+            verdict = next;
+        }
+    }
+
+    Verdict verdict() {
+        return verdict;
     }
 
     void countCall() {

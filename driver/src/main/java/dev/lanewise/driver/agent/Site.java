@@ -30,7 +30,7 @@ import org.jspecify.annotations.Nullable;
  * waiting: for a class that the loop needs, or for a look at the loop's objects. Each change makes
  * the JIT compiler discard the callers' code, so there are few.
  */
-final class Site implements InstalledCode.Dependent, Backoff.Owner {
+final class Site implements InstalledCode.Dependent, Backoff.Owner, Control.Switched {
     /** A waiting site tries again after 1, 2, 4, ... entries, up to this many. */
     private static final int PATIENCE = 1 << 20;
 
@@ -58,6 +58,7 @@ final class Site implements InstalledCode.Dependent, Backoff.Owner {
 
     // These change under the site's lock.
     private volatile State state = State.NEW;
+    private @Nullable MethodHandle withKernel;
     private boolean restsOnGuesses;
     private int secondGuesses;
 
@@ -97,8 +98,8 @@ final class Site implements InstalledCode.Dependent, Backoff.Owner {
         if (state != expected) {
             return;
         }
+        long start = System.nanoTime();
         try {
-            long start = System.nanoTime();
             ClassLoader loader = Objects.requireNonNull(holder.lookupClass().getClassLoader());
             Class<?> owner = engine.jvm().findLoaded(loader, record.id.className());
             JvmLinkage linkage =
@@ -115,6 +116,7 @@ final class Site implements InstalledCode.Dependent, Backoff.Owner {
         } catch (Throwable bug) {
             failed(bug);
         }
+        engine.control().compiled(record.id, record.verdict(), System.nanoTime() - start);
     }
 
     /** A loop over strings gets a kernel for each of their two encodings. */
@@ -177,7 +179,18 @@ final class Site implements InstalledCode.Dependent, Backoff.Owner {
         if (state != State.RETIRED) {
             restsOnGuesses = guessed;
             record.decide(verdict);
-            enter(State.LIVE, live);
+            engine.control().goingLive(this);
+            withKernel = live;
+            enter(State.LIVE, engine.control().isEnabled() ? live : idle);
+        }
+    }
+
+    @Override
+    public synchronized void followSwitch() {
+        if (state == State.LIVE) {
+            enter(
+                    State.LIVE,
+                    engine.control().isEnabled() ? Objects.requireNonNull(withKernel) : idle);
         }
     }
 
@@ -257,6 +270,8 @@ final class Site implements InstalledCode.Dependent, Backoff.Owner {
         if (state != State.RETIRED) {
             record.decide(verdict);
             enter(State.RETIRED, idle);
+            withKernel = null;
+            engine.control().retired(this, record.id, verdict);
         }
     }
 

@@ -8,6 +8,7 @@ import dev.lanewise.core.bytecode.Source;
 import dev.lanewise.driver.site.Bindings;
 import dev.lanewise.driver.site.LinkedKernel;
 import dev.lanewise.driver.site.Sources;
+import dev.lanewise.driver.verify.Originals;
 import dev.lanewise.runtime.NativeCode;
 import java.lang.invoke.MethodHandle;
 import java.lang.invoke.MethodType;
@@ -43,17 +44,24 @@ final class ViewAccess {
         }
     }
 
-    /** Like {@link LinkedKernel#install}, for a loop over any memory. */
-    Outcome<LinkedKernel> install(CompiledLoop compiled) {
+    /** Makes a loop's installed code callable, for any memory. The handle keeps the code alive. */
+    Outcome<LinkedKernel> link(CompiledLoop compiled, NativeCode code) {
         MethodType type = Sources.kernelType(compiled.loop());
         if (!type.parameterList().contains(Object.class)
                 && !type.parameterList().contains(boolean[].class)) {
-            return Outcome.of(LinkedKernel.install(compiled));
+            return Outcome.of(new LinkedKernel(compiled.kernel(), code.function(type)));
         }
-        NativeCode code = NativeCode.install(compiled.code().bytes());
         try {
             MethodHandle handle = new PairLinker(jvm, facts().memory()).link(code, type);
             return Outcome.of(new LinkedKernel(compiled.kernel(), handle));
+        } catch (ReflectiveOperationException e) {
+            return unknownJdk(e).outcome();
+        }
+    }
+
+    Outcome<Originals> originals() {
+        try {
+            return Outcome.of(RawMemory.of(jvm, facts().memory()));
         } catch (ReflectiveOperationException e) {
             return unknownJdk(e).outcome();
         }

@@ -18,7 +18,7 @@ import org.jspecify.annotations.Nullable;
  *
  * <ul>
  *   <li>a mapped file, which someone may truncate, and a buffer from JNI, which may be one;
- *   <li>any arena's memory while a file is mapped, since a segment can hide that it lies in one;
+ *   <li>a segment that its arena is not known to have allocated, which may be one too;
  *   <li>a shared arena, which another thread may close during the call;
  *   <li>a confined arena that is closed or belongs to another thread.
  * </ul>
@@ -34,10 +34,7 @@ record ViewMemory(Buffers buffers, Segments segments, MethodHandle stringBytes, 
             MethodHandle attachment,
             MethodHandle cleaner) {}
 
-    /**
-     * A segment that was made of a buffer has a {@code heapScope}, whose referent owns it. The last
-     * two count the files that channels have mapped, in the ordinary and the synchronous modes.
-     */
+    /** A segment that was made of a buffer has a {@code heapScope}, whose referent owns it. */
     record Segments(
             MethodHandle base,
             MethodHandle offset,
@@ -45,16 +42,13 @@ record ViewMemory(Buffers buffers, Segments segments, MethodHandle stringBytes, 
             MethodHandle owner,
             Class<?> heapScope,
             MethodHandle referent,
-            MethodHandle mappings,
-            MethodHandle syncMappings) {}
+            ArenaBlocks blocks) {}
 
     static ViewMemory of(JvmInternals jvm) throws ReflectiveOperationException {
         Class<?> direct = Class.forName("sun.nio.ch.DirectBuffer");
         Class<?> segment = Class.forName("jdk.internal.foreign.AbstractMemorySegmentImpl");
         Class<?> scope = Class.forName("jdk.internal.foreign.MemorySessionImpl");
         Class<?> heapScope = Class.forName("jdk.internal.foreign.GlobalSession$HeapSession");
-        Class<?> mapping = Class.forName("sun.nio.ch.FileChannelImpl$DefaultUnmapper");
-        Class<?> syncMapping = Class.forName("sun.nio.ch.FileChannelImpl$SyncUnmapper");
         return new ViewMemory(
                 new Buffers(
                         jvm.method(Buffer.class, "base"),
@@ -71,8 +65,7 @@ record ViewMemory(Buffers buffers, Segments segments, MethodHandle stringBytes, 
                         jvm.getter(scope, "owner"),
                         heapScope,
                         jvm.getter(heapScope, "ref"),
-                        jvm.getter(mapping, "count"),
-                        jvm.getter(syncMapping, "count")),
+                        ArenaBlocks.of(jvm)),
                 jvm.getter(String.class, "value"),
                 jvm.arrayBaseOffset(byte[].class));
     }
@@ -111,17 +104,11 @@ record ViewMemory(Buffers buffers, Segments segments, MethodHandle stringBytes, 
         if (segments.heapScope.isInstance(scope)) {
             return isAllocated((Object) segments.referent.invokeExact(scope));
         }
-        if (isAnyFileMapped()) {
-            return false;
-        }
-        return !(boolean) segments.isCloseable.invokeExact(scope)
-                || ((Object) segments.owner.invokeExact(scope) == Thread.currentThread()
-                        && segment.scope().isAlive());
-    }
-
-    private boolean isAnyFileMapped() throws Throwable {
-        return (int) segments.mappings.invokeExact() > 0
-                || (int) segments.syncMappings.invokeExact() > 0;
+        boolean outlivesCall =
+                !(boolean) segments.isCloseable.invokeExact(scope)
+                        || ((Object) segments.owner.invokeExact(scope) == Thread.currentThread()
+                                && segment.scope().isAlive());
+        return outlivesCall && segments.blocks.hold(segment);
     }
 
     private boolean isSafeDirect(Object buffer) throws Throwable {

@@ -14,7 +14,16 @@ class AgentOptionsTest {
     void theDefaultsAreCautious() {
         assertEquals(
                 new AgentOptions(
-                        ClassFilter.DEFAULT, false, "native", ClassPatterns.NONE, false, null),
+                        ClassFilter.DEFAULT,
+                        false,
+                        "native",
+                        ClassPatterns.NONE,
+                        false,
+                        null,
+                        false,
+                        false,
+                        Jmx.Registration.AUTO,
+                        64 << 20),
                 AgentOptions.parse(""));
     }
 
@@ -27,10 +36,15 @@ class AgentOptionsTest {
                         "x86-64-v3+gfni",
                         ClassPatterns.ALL,
                         true,
-                        Path.of("a=b.json").toAbsolutePath()),
+                        Path.of("a=b.json").toAbsolutePath(),
+                        true,
+                        true,
+                        Jmx.Registration.FALSE,
+                        8192),
                 AgentOptions.parse(
                         "target=native,include=a.*:b.C,exclude=a.D,compile=eager,reassociate=*,"
-                                + "force=true,report=a=b.json,target=x86-64-v3+gfni"));
+                                + "force=true,report=a=b.json,target=x86-64-v3+gfni,"
+                                + "verify=true,perfmap=true,jmx=false,codelimit=8k"));
     }
 
     @ParameterizedTest
@@ -44,6 +58,8 @@ class AgentOptionsTest {
                 "report= | 'report' needs a value",
                 "force=yes | 'yes' for force",
                 "compile=%s | '%s' for compile",
+                "jmx=on | 'on' for jmx",
+                "codelimit=64 | '64' is not a size",
                 "target=z80 | unknown target 'z80'",
                 "include=a/b | 'a/b' is not a class pattern",
                 "exclude=a: | '' is not a class pattern",

@@ -6,6 +6,8 @@ import dev.lanewise.core.bytecode.JavaLoop;
 import dev.lanewise.driver.report.LoopReport;
 import dev.lanewise.driver.site.LinkedKernel;
 import dev.lanewise.driver.site.Sources;
+import dev.lanewise.runtime.CodeSpace;
+import dev.lanewise.runtime.NativeCode;
 import dev.lanewise.transforms.Kernel;
 import java.lang.invoke.MethodHandle;
 import java.lang.invoke.MethodHandles;
@@ -20,7 +22,7 @@ import java.util.function.ToLongFunction;
  * --add-exports java.base/jdk.internal.misc=ALL-UNNAMED}.
  */
 public final class RewritingLoader extends ClassLoader {
-    private static final JvmInternals JVM = internals();
+    static final JvmInternals JVM = internals();
     private static final ViewAccess VIEWS = new ViewAccess(JVM);
 
     private final Map<String, byte[]> classes;
@@ -40,7 +42,12 @@ public final class RewritingLoader extends ClassLoader {
                         new InstalledCode(ClassFilter.DEFAULT, true),
                         compiler,
                         Runnable::run,
+                        control(),
                         mode);
+    }
+
+    static Control control() {
+        return new Control(new CodeSpace(Long.MAX_VALUE), Runnable::run, _ -> {});
     }
 
     private static JvmInternals internals() {
@@ -53,7 +60,7 @@ public final class RewritingLoader extends ClassLoader {
 
     /** Installs a loop's machine code as the agent does. */
     public static Outcome<LinkedKernel> install(CompiledLoop compiled) {
-        return VIEWS.install(compiled);
+        return VIEWS.link(compiled, NativeCode.install(compiled.code().bytes()));
     }
 
     /**

@@ -75,8 +75,9 @@ class ViewsIT {
         Application app =
                 sameWithAndWithout(
                         """
-                        for (Arena arena : List.of(Arena.ofConfined(), Arena.ofAuto(), Arena.global())) {
-                            MemorySegment s = arena.allocate(Views.N);
+                        for (Arena arena : List.of(Arena.ofConfined(), Arena.ofAuto(), Arena.ofConfined())) {
+                            MemorySegment s = arena.allocate(Views.N, 4096);
+                            for (int i = 0; i < 9; i++) arena.allocate(8);
                             Views.fillSegment(s);
                             Views.read(s.asByteBuffer());
                         }
@@ -109,6 +110,40 @@ class ViewsIT {
                         Views.show(() -> Views.chars(CharBuffer.wrap("no array".repeat(99))));
                         """);
         assertCalls(app, 0, "bytes", "chars", "segment", "fillBuffer");
+    }
+
+    /**
+     * The JVM knows nothing of this mapping, and a kernel that read past the file's end would die.
+     */
+    @Test
+    void aFileThatNativeCodeMapsIsLeftToJava() throws IOException {
+        Application app =
+                sameWithAndWithout(
+                        """
+                        Path path = Files.write(Path.of(System.getProperty("file")), new byte[Views.N]);
+                        Linker linker = Linker.nativeLinker();
+                        MemoryLayout[] six = Collections.nCopies(6, ValueLayout.JAVA_LONG).toArray(MemoryLayout[]::new);
+                        MethodHandle c = linker.downcallHandle(FunctionDescriptor.of(ValueLayout.JAVA_LONG, six));
+                        Arena arena = Arena.ofConfined();
+                        long name = arena.allocateFrom(path.toString()).address();
+                        long address;
+                        try {
+                            long file = (long) c.invoke(linker.defaultLookup().findOrThrow("open"), name, 0, 0, 0, 0, 0);
+                            address = (long) c.invoke(linker.defaultLookup().findOrThrow("mmap"), 0, Views.N, 1, 1, file, 0);
+                        } catch (Throwable e) {
+                            throw new AssertionError(e);
+                        }
+                        Files.write(path, new byte[0]);
+                        for (Arena owner : List.of(arena, Arena.ofAuto(), Arena.global())) {
+                            owner.allocate(Views.N);
+                            MemorySegment s = MemorySegment.ofAddress(address).reinterpret(Views.N, owner, _ -> {});
+                            Views.show(() -> Views.segment(s.asSlice(0, 999)));
+                            Views.show(() -> Views.bytes(s.asByteBuffer().limit(999)));
+                        }
+                        """,
+                        Application.NATIVE_ACCESS,
+                        "-Xint");
+        assertCalls(app, 0, "segment", "bytes");
     }
 
     @Test

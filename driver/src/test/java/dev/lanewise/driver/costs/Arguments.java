@@ -9,7 +9,8 @@ import dev.lanewise.core.bytecode.Source;
 import dev.lanewise.driver.agent.KernelCompiler;
 import dev.lanewise.driver.agent.Pointer;
 import dev.lanewise.driver.agent.RewritingLoader;
-import dev.lanewise.driver.site.LinkedKernel;
+import dev.lanewise.driver.site.Sources;
+import dev.lanewise.runtime.NativeCode;
 import java.lang.invoke.MethodHandle;
 import java.lang.reflect.Array;
 import java.lang.reflect.Method;
@@ -47,7 +48,9 @@ final class Arguments {
     static Optional<Object[]> ofFirstCall(
             Corpus corpus, Subject subject, CompiledLoop compiled, int trips) {
         List<Object[]> calls = new ArrayList<>();
-        MethodHandle code = LinkedKernel.install(compiled).handle();
+        MethodHandle code =
+                NativeCode.install(compiled.code().bytes())
+                        .function(Sources.kernelType(compiled.loop()));
         KernelCompiler recorder =
                 (_, loop) ->
                         loop.arguments().equals(compiled.loop().arguments())
