@@ -76,7 +76,7 @@ final class Activation {
         passable.removeIf(
                 block ->
                         translation.survey.isLeftToJava(calls, block)
-                                || (!calls.isEmpty() && Cycle.isHeader(block)));
+                                || (!calls.isEmpty() && block.isHeader));
         List<CodeBlock> last =
                 region.stream().filter(passable::contains).filter(this::mayEnd).toList();
         for (CodeBlock block : Graphs.postorder(last, block -> before(block, passable))) {
@@ -86,12 +86,12 @@ final class Activation {
 
     private boolean mayEnd(CodeBlock block) {
         return block.last().isBetween(IRETURN, RETURN)
-                || block.successors.stream().anyMatch(this::isLatch);
+                || Stream.of(block.successors).anyMatch(this::isLatch);
     }
 
     private static List<CodeBlock> before(CodeBlock block, Set<CodeBlock> among) {
-        return block.predecessors.stream()
-                .filter(from -> among.contains(from) && from.successors.contains(block))
+        return Stream.of(block.predecessors)
+                .filter(from -> among.contains(from) && from.leadsTo(block))
                 .toList();
     }
 
@@ -99,7 +99,12 @@ final class Activation {
     static FrameState iterate(
             Translation translation, BytecodeLoop loop, BitSet stateSlots, FrameState frame)
             throws Untranslatable, Restart {
-        return new Activation(translation, loop.code, loop.cycle.iteration(), stateSlots, List.of())
+        return new Activation(
+                        translation,
+                        loop.code,
+                        List.of(loop.cycle.iteration),
+                        stateSlots,
+                        List.of())
                 .run(frame, "latch");
     }
 
@@ -116,7 +121,7 @@ final class Activation {
                 translateOrLeave(block, start);
             } else if (paths != null && !paths.isEmpty()) {
                 FrameState frame = join("body", paths, block, liveness.at(block));
-                if (Cycle.isHeader(block)) {
+                if (block.isHeader) {
                     paths.clear();
                     inner = new InnerLoop(block, liveness.at(block), translation.builder, frame);
                 }
@@ -149,7 +154,7 @@ final class Activation {
         if (calls.isEmpty()) {
             return new Untranslatable(Kind.SHAPE, "the loop never repeats");
         }
-        boolean loops = region.stream().anyMatch(Cycle::isHeader);
+        boolean loops = region.stream().anyMatch(block -> block.isHeader);
         return new Untranslatable(
                 Kind.CALL, loops ? "the loop contains a loop" : "the loop never returns");
     }
@@ -205,7 +210,7 @@ final class Activation {
 
     /** Returns from a callee with nothing but the result on the stack. */
     private void leave(FrameState frame) throws Untranslatable {
-        Type type = Type.getReturnType(code.method.desc);
+        Type type = Type.getReturnType(code.raw.descriptor());
         Operand result = type.getSize() == 0 ? null : frame.pop();
         frame.stack().clear();
         if (result instanceof Operand.Primitive(var value)) {
@@ -228,10 +233,10 @@ final class Activation {
                     call.getOpcode() == INVOKESTATIC ? null : FrameState.reference(inner.local(0));
             MethodCode body =
                     translation.callees.resolve(
-                            call, code.owner.name, receiver, translation.invariants);
+                            call, code.owner(), receiver, translation.invariants);
             List<Instruction> path = Stream.concat(calls.stream(), Stream.of(instruction)).toList();
             Activation callee =
-                    new Activation(translation, body, body.blocks(), new BitSet(), path);
+                    new Activation(translation, body, List.of(body.blocks()), new BitSet(), path);
             callee.checkSize();
             frame.resume(callee.run(inner, "returned"));
         } catch (Untranslatable cause) {
@@ -243,7 +248,7 @@ final class Activation {
         if (!arrivals.containsKey(region.getFirst())) {
             return;
         }
-        int size = arrivals.keySet().stream().mapToInt(block -> block.instructions.size()).sum();
+        int size = arrivals.keySet().stream().mapToInt(CodeBlock::size).sum();
         if (size > MAX_CALLEE) {
             throw new Untranslatable(
                     Kind.LIMIT, "the loop has over " + MAX_CALLEE + " instructions");

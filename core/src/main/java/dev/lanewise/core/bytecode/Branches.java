@@ -42,15 +42,16 @@ record Branches(Iteration ir, Invariants invariants, Linkage linkage) {
 
     /** The instructions before those that {@link #fork} translates. */
     static List<Instruction> straightPart(CodeBlock block) {
-        boolean jumps = !Instruction.targetsOf(block.last().node()).isEmpty();
+        boolean jumps =
+                Bytecodes.isJump(block.lastOpcode()) || Bytecodes.isSwitch(block.lastOpcode());
         int taken = testedComparison(block) != null ? 2 : jumps ? 1 : 0;
-        return block.instructions.subList(0, block.instructions.size() - taken);
+        return block.instructions().subList(0, block.size() - taken);
     }
 
     private static @Nullable ThreeWay testedComparison(CodeBlock block) {
-        int size = block.instructions.size();
+        int size = block.size();
         return size > 1 && block.last().isBetween(IFEQ, IFLE)
-                ? ThreeWay.of(block.instructions.get(size - 2).node())
+                ? ThreeWay.of(block.instructions().get(size - 2).node())
                 : null;
     }
 
@@ -78,10 +79,10 @@ record Branches(Iteration ir, Invariants invariants, Linkage linkage) {
             return cases(block, lookup.keys, frame);
         }
         return new Fork(
-                block.successors.size() == 1
+                block.successors.length == 1
                         ? Map.of()
-                        : Map.of(block.successors.getFirst(), condition(block, frame)),
-                block.successors.getLast());
+                        : Map.of(block.successors[0], condition(block, frame)),
+                block.successors[block.successors.length - 1]);
     }
 
     private Value condition(CodeBlock block, FrameState frame) throws Untranslatable {
@@ -118,10 +119,10 @@ record Branches(Iteration ir, Invariants invariants, Linkage linkage) {
 
     private Fork cases(CodeBlock block, List<Integer> keys, FrameState frame)
             throws Untranslatable {
-        CodeBlock otherwise = block.successors.getFirst();
+        CodeBlock otherwise = block.successors[0];
         List<Integer> distinct = new ArrayList<>();
         for (int index = 0; index < keys.size(); index++) {
-            if (block.successors.get(index + 1) != otherwise) {
+            if (block.successors[index + 1] != otherwise) {
                 distinct.add(index);
             }
         }
@@ -134,7 +135,7 @@ record Branches(Iteration ir, Invariants invariants, Linkage linkage) {
         Map<CodeBlock, Value> conditions = new LinkedHashMap<>();
         for (int index : distinct) {
             Value matches = ir.compare(Relation.EQ, selector, keys.get(index));
-            conditions.merge(block.successors.get(index + 1), matches, ir::or);
+            conditions.merge(block.successors[index + 1], matches, ir::or);
         }
         return new Fork(conditions, otherwise);
     }

@@ -1,29 +1,32 @@
 package dev.lanewise.core.bytecode;
 
 import dev.lanewise.core.Outcome;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
-import org.objectweb.asm.tree.AbstractInsnNode;
 
-/** A loop of a method, as {@link LoopFinder} found it. {@link LoopReader} translates it. */
+/**
+ * A loop of a method, as {@link LoopFinder} found it. {@link LoopReader} translates it. Places in
+ * the code are given as {@link RawMethod} gives them.
+ */
 public final class BytecodeLoop {
     private static final String REASSOCIATE = "Ldev/lanewise/runtime/Reassociate;";
 
     final MethodCode code;
     final Cycle cycle;
+    private final LocalTypes types;
     private final int ordinal;
     private final int depth;
-    private final Outcome<LoopInterface> locals;
+    private final Outcome<LoopInterface> erasedLocals;
 
     BytecodeLoop(
-            MethodCode code, Cycle cycle, int ordinal, int depth, Outcome<LoopInterface> locals) {
-        this.code = code;
+            Cycle cycle, LocalTypes types, int ordinal, int depth, Outcome<LoopInterface> erased) {
+        code = cycle.header.code;
         this.cycle = cycle;
+        this.types = types;
         this.ordinal = ordinal;
         this.depth = depth;
-        this.locals = locals;
+        erasedLocals = erased;
     }
 
     /** The number of the method's loops whose headers come earlier in its code. */
@@ -31,14 +34,14 @@ public final class BytecodeLoop {
         return ordinal;
     }
 
-    /** The instruction that starts each iteration. Its labels and its frame lie just before it. */
-    public AbstractInsnNode header() {
-        return cycle.header().first().node();
+    /** The instruction that starts each iteration. */
+    public int header() {
+        return code.pc(cycle.header.start);
     }
 
     /** The header's source line, or 0 if unknown. */
     public int line() {
-        return cycle.header().first().line();
+        return cycle.header.line();
     }
 
     /** 1 for an outermost loop. */
@@ -47,19 +50,24 @@ public final class BytecodeLoop {
     }
 
     public boolean isInnermost() {
-        return cycle.innerHeaders().isEmpty();
+        return cycle.isInnermost();
     }
 
     /** Whether another loop of the method is this one or lies within it. */
     public boolean contains(BytecodeLoop other) {
-        return cycle.body().contains(other.cycle.header());
+        return cycle.contains(other.cycle.header);
     }
 
     /** Whether an iteration, inner loops included, may access a primitive array or a view. */
     public boolean touchesPrimitiveMemory() {
-        for (Instruction instruction : cycle.instructions()) {
-            if (instruction.accessesPrimitiveMemory()) {
-                return true;
+        for (CodeBlock block : cycle.iteration) {
+            for (int position = block.start; position < block.end; position++) {
+                int opcode = code.opcode(position);
+                if (Bytecodes.accessesPrimitiveArray(opcode)
+                        || (Bytecodes.isCall(opcode)
+                                && ViewCall.accessesMemory(opcode, code.member(position)))) {
+                    return true;
+                }
             }
         }
         return false;
@@ -77,51 +85,50 @@ public final class BytecodeLoop {
 
     /** The same loop with its short inner loops unrolled. */
     BytecodeLoop unrolled() {
-        return new BytecodeLoop(code, Unrolling.of(cycle), ordinal, depth, locals);
+        return new BytecodeLoop(Unrolling.of(cycle), types, ordinal, depth, erasedLocals);
     }
 
     /** Whether its method or its class is annotated with {@code @Reassociate}. */
     boolean allowsReordering() {
+        RawMethod.Tree tree = code.raw.tree();
         return Stream.of(
-                        Optional.ofNullable(code.method.invisibleAnnotations),
-                        Optional.ofNullable(code.owner.invisibleAnnotations))
+                        Optional.ofNullable(tree.method().invisibleAnnotations),
+                        Optional.ofNullable(tree.owner().invisibleAnnotations))
                 .flatMap(Optional::stream)
                 .flatMap(List::stream)
                 .anyMatch(annotation -> annotation.desc.equals(REASSOCIATE));
     }
 
-    /** The jumps and switches outside the loop that have the header as a target. */
-    public List<AbstractInsnNode> entryJumps() {
-        List<AbstractInsnNode> jumps = new ArrayList<>();
-        for (CodeBlock from : cycle.header().predecessors) {
-            AbstractInsnNode last = from.last().node();
-            List<CodeBlock> targets =
-                    from.successors.subList(0, Instruction.targetsOf(last).size());
-            if (!cycle.body().contains(from)
-                    && targets.contains(cycle.header())
-                    && !jumps.contains(last)) {
-                jumps.add(last);
+    /** Whether a jump to the header, from the instruction at a place, starts another iteration. */
+    public boolean repeatsFrom(int pc) {
+        for (CodeBlock from : cycle.header.predecessors) {
+            if (from.lastPc() == pc) {
+                return cycle.contains(from);
             }
         }
-        return jumps;
+        return false;
+    }
+
+    /** Whether the test is laid out at the bottom, so that the body runs on into the header. */
+    public boolean bodyFallsIntoHeader() {
+        for (CodeBlock from : cycle.header.predecessors) {
+            if (from.fallsInto(cycle.header)) {
+                return cycle.contains(from);
+            }
+        }
+        return false;
     }
 
     /**
-     * Whether the method's start, or code outside the loop, runs on into the header. Where the test
-     * is laid out at the bottom, it is the loop's own body that does.
+     * What a call in front of the loop would pass and take back, or why there can be none. Every
+     * reference is an {@code Object}, which is much quicker to find out than {@link #locals}.
      */
-    public boolean isEnteredByFallThrough() {
-        CodeBlock header = cycle.header();
-        for (CodeBlock from : header.predecessors) {
-            if (from.last().position() + 1 == header.start && from.last().fallsThrough()) {
-                return !cycle.body().contains(from);
-            }
-        }
-        return header.start == 0;
+    public Outcome<LoopInterface> erasedLocals() {
+        return erasedLocals;
     }
 
-    /** What a call in front of the loop would pass and take back, or why there can be none. */
+    /** The same with the types of arrays. */
     public Outcome<LoopInterface> locals() {
-        return locals;
+        return erasedLocals.then(erased -> types.refine(erased, cycle));
     }
 }

@@ -2,17 +2,13 @@ package dev.lanewise.core.bytecode;
 
 import static org.objectweb.asm.Opcodes.*;
 
-import java.util.HashSet;
-import java.util.Set;
-import org.objectweb.asm.tree.AbstractInsnNode;
-import org.objectweb.asm.tree.FieldInsnNode;
-import org.objectweb.asm.tree.MethodInsnNode;
+import java.util.BitSet;
 
 /**
  * Guesses from an instruction alone what a call will turn out to be. As a class loads, nothing is
  * known of its callees. A wrong guess costs speed and never changes a result.
  */
-public final class CallShapes {
+final class CallShapes {
     /** How likely a block is to need Java, from least to most. */
     enum Weight {
         PLAIN,
@@ -27,14 +23,16 @@ public final class CallShapes {
     private CallShapes() {}
 
     /** Whether a method looks like one that reads or writes an element of an array. */
-    public static boolean isAccessor(
-            boolean isStatic, String owner, String name, String descriptor) {
+    static boolean isAccessor(int opcode, Member callee) {
+        String descriptor = callee.descriptor();
         int close = descriptor.indexOf(')');
-        if (owner.startsWith("java/") || name.equals("<init>") || descriptor.length() > close + 2) {
+        if (callee.owner().startsWith("java/")
+                || callee.name().equals("<init>")
+                || descriptor.length() > close + 2) {
             return false;
         }
         boolean takesObject = descriptor.indexOf(';') >= 0;
-        if (isStatic) {
+        if (opcode == INVOKESTATIC) {
             boolean takesNumber = "BSCIJFD".indexOf(descriptor.charAt(close - 1)) >= 0;
             return takesNumber && (takesObject || descriptor.indexOf('[') >= 0);
         }
@@ -43,56 +41,59 @@ public final class CallShapes {
 
     /** Whether some iteration looks light, and some other or the same one calls an accessor. */
     static boolean callsAccessors(Cycle cycle) {
-        for (Instruction instruction : cycle.instructions()) {
-            if (instruction.node() instanceof MethodInsnNode call && isAccessor(call)) {
-                return cycle.canAvoid(blocksFrom(Weight.HEAVY, cycle));
+        MethodCode code = cycle.header.code;
+        for (CodeBlock block : cycle.iteration) {
+            for (int position = block.start; position < block.end; position++) {
+                int opcode = code.opcode(position);
+                if (Bytecodes.isCall(opcode) && isAccessor(opcode, code.member(position))) {
+                    return cycle.canAvoid(blocksFrom(Weight.HEAVY, cycle));
+                }
             }
         }
         return false;
     }
 
-    private static boolean isAccessor(MethodInsnNode call) {
-        return isAccessor(call.getOpcode() == INVOKESTATIC, call.owner, call.name, call.desc);
-    }
-
-    /** The blocks of an iteration that have at least the given weight. */
-    static Set<CodeBlock> blocksFrom(Weight least, Cycle cycle) {
-        Set<CodeBlock> blocks = new HashSet<>();
-        for (CodeBlock block : cycle.iteration()) {
-            for (Instruction instruction : block.instructions) {
-                if (weigh(instruction.node()).compareTo(least) >= 0) {
-                    blocks.add(block);
+    /** The ranks of the blocks of an iteration that have at least the given weight. */
+    static BitSet blocksFrom(Weight least, Cycle cycle) {
+        MethodCode code = cycle.header.code;
+        BitSet blocks = new BitSet();
+        for (CodeBlock block : cycle.iteration) {
+            for (int position = block.start; position < block.end; position++) {
+                if (weigh(code, position).compareTo(least) >= 0) {
+                    blocks.set(block.rank);
                 }
             }
         }
         return blocks;
     }
 
-    private static Weight weigh(AbstractInsnNode node) {
-        return switch (node.getOpcode()) {
+    private static Weight weigh(MethodCode code, int position) {
+        return switch (code.opcode(position)) {
             case NEW, NEWARRAY, ANEWARRAY, MULTIANEWARRAY, INVOKEDYNAMIC, AASTORE, MONITORENTER ->
                     Weight.HEAVY;
             case PUTFIELD, PUTSTATIC ->
-                    ((FieldInsnNode) node).desc.length() > 1 ? Weight.HEAVY : Weight.PLAIN;
+                    code.member(position).descriptor().length() > 1 ? Weight.HEAVY : Weight.PLAIN;
             case INVOKESTATIC, INVOKEVIRTUAL, INVOKEINTERFACE, INVOKESPECIAL ->
-                    weigh((MethodInsnNode) node);
+                    weigh(code.opcode(position), code.member(position));
             default -> Weight.PLAIN;
         };
     }
 
-    private static Weight weigh(MethodInsnNode call) {
-        boolean givesNothing = call.desc.endsWith(")V");
-        if (isAccessor(call)) {
+    private static Weight weigh(int opcode, Member call) {
+        boolean givesNothing = call.descriptor().endsWith(")V");
+        if (isAccessor(opcode, call)) {
             return givesNothing ? Weight.COMMAND : Weight.QUERY;
         }
-        boolean onlyNumbers = call.desc.indexOf(';') < 0 && call.desc.indexOf('[') < 0;
+        boolean onlyNumbers =
+                call.descriptor().indexOf(';') < 0 && call.descriptor().indexOf('[') < 0;
         if (onlyNumbers && !givesNothing) {
-            boolean isArithmetic =
-                    call.getOpcode() == INVOKESTATIC && call.owner.startsWith("java/lang/");
+            boolean isArithmetic = opcode == INVOKESTATIC && call.owner().startsWith("java/lang/");
             return isArithmetic ? Weight.PLAIN : Weight.QUERY;
         }
         boolean isGetter =
-                call.desc.startsWith("()") && !givesNothing && !call.owner.startsWith("java/");
+                call.descriptor().startsWith("()")
+                        && !givesNothing
+                        && !call.owner().startsWith("java/");
         return isGetter ? Weight.QUERY : Weight.HEAVY;
     }
 }

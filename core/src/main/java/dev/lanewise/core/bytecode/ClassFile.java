@@ -4,9 +4,7 @@ import java.nio.ByteBuffer;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
-import org.jspecify.annotations.Nullable;
 import org.objectweb.asm.ClassReader;
-import org.objectweb.asm.MethodVisitor;
 import org.objectweb.asm.Opcodes;
 import org.objectweb.asm.tree.ClassNode;
 import org.objectweb.asm.tree.FieldNode;
@@ -27,20 +25,18 @@ public final class ClassFile {
 
     /** A method with its code. */
     public static final class Method {
-        private final ClassNode owner;
-        private final MethodNode node;
+        private final RawMethod raw;
 
-        private Method(ClassNode owner, MethodNode node) {
-            this.owner = owner;
-            this.node = node;
+        private Method(RawMethod raw) {
+            this.raw = raw;
         }
 
         public String name() {
-            return node.name;
+            return raw.name();
         }
 
         public List<BytecodeLoop> findLoops() {
-            return LoopFinder.find(owner, node);
+            return raw.jumpsBack() ? LoopFinder.find(raw) : List.of();
         }
     }
 
@@ -52,7 +48,7 @@ public final class ClassFile {
             throw new MalformedException("not a class file");
         }
         this.bytes = bytes.clone();
-        outline = parse(ClassReader.SKIP_CODE);
+        outline = parseOutline();
     }
 
     /** The name with slashes, as instructions spell it. */
@@ -103,43 +99,40 @@ public final class ClassFile {
     }
 
     MethodCode codeOf(Member method) {
-        Method parsed = readMethod(bytes, method.name(), method.descriptor());
-        return new MethodCode(parsed.owner, parsed.node);
+        return new MethodCode(new RawClass(bytes).method(method.name(), method.descriptor()));
     }
 
-    /** Parses just one method, which must exist, of a class file that is well formed. */
+    /** Finds one method, which must have code, in a class file that is well formed. */
     public static Method readMethod(byte[] bytes, String method, String descriptor) {
-        ClassNode owner =
-                new ClassNode(Opcodes.ASM9) {
-                    @Override
-                    public @Nullable MethodVisitor visitMethod(
-                            int access, String name, String type, String generic, String[] thrown) {
-                        return name.equals(method) && type.equals(descriptor)
-                                ? super.visitMethod(access, name, type, generic, thrown)
-                                : null;
-                    }
-                };
-        new ClassReader(bytes).accept(owner, ClassReader.EXPAND_FRAMES);
-        return new Method(owner, owner.methods.getFirst());
+        return new Method(new RawClass(bytes).method(method, descriptor));
     }
 
+    /** The methods that have code. Those that may loop are parsed, so that damage shows here. */
     public List<Method> readMethods() throws MalformedException {
-        ClassNode whole = parse(ClassReader.EXPAND_FRAMES);
-        return whole.methods.stream().map(method -> new Method(whole, method)).toList();
+        try {
+            List<RawMethod> methods = new RawClass(bytes).methods();
+            methods.stream().filter(RawMethod::jumpsBack).forEach(RawMethod::tree);
+            return methods.stream().map(Method::new).toList();
+        } catch (RuntimeException e) {
+            throw malformed(e);
+        }
+    }
+
+    private ClassNode parseOutline() throws MalformedException {
+        ClassNode node = new ClassNode();
+        try {
+            new ClassReader(bytes).accept(node, ClassReader.SKIP_CODE);
+        } catch (RuntimeException e) {
+            throw malformed(e);
+        }
+        return node;
     }
 
     /** ASM does not validate; it fails in whatever way the damage leads it to. */
-    private ClassNode parse(int options) throws MalformedException {
-        ClassNode node = new ClassNode();
-        try {
-            new ClassReader(bytes).accept(node, options);
-        } catch (RuntimeException e) {
-            String message = String.valueOf(e.getMessage());
-            throw new MalformedException(
-                    message.startsWith("Unsupported class file")
-                            ? "the class file's version is newer than Lanewise can read"
-                            : "the class file is truncated or damaged");
-        }
-        return node;
+    private static MalformedException malformed(RuntimeException e) {
+        return new MalformedException(
+                String.valueOf(e.getMessage()).startsWith("Unsupported class file")
+                        ? "the class file's version is newer than Lanewise can read"
+                        : "the class file is truncated or damaged");
     }
 }

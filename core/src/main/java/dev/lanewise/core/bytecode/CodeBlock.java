@@ -1,62 +1,146 @@
 package dev.lanewise.core.bytecode;
 
-import java.util.ArrayList;
-import java.util.BitSet;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** A basic block of bytecode. The same handlers cover all of its instructions. */
 final class CodeBlock {
-    /** The position of the first instruction. */
+    static final int UNRANKED = -1;
+    private static final CodeBlock[] NONE = {};
+
+    final MethodCode code;
+
+    /** The position of the first instruction, and the one after the last. */
     final int start;
 
-    final List<Instruction> instructions;
+    final int end;
 
     /**
      * A jump's target, then the next block if it is reached; a switch's default, then its cases.
      */
-    final List<CodeBlock> successors = new ArrayList<>(2);
+    CodeBlock[] successors = NONE;
 
-    final List<CodeBlock> handlers = new ArrayList<>(0);
+    CodeBlock[] handlers = NONE;
 
     /** The reachable blocks that have this one as a successor or as a handler. */
-    final List<CodeBlock> predecessors = new ArrayList<>(2);
+    CodeBlock[] predecessors = NONE;
 
-    /** The slots that the block writes, and those that it reads before it does. */
-    final BitSet written = new BitSet();
-
-    final BitSet readFirst = new BitSet();
+    /** The blocks among which this one is ranked: a method's, or an unrolled loop's. */
+    CodeBlock[] graph = NONE;
 
     /** The block's place in reverse postorder. */
-    int rank;
+    int rank = UNRANKED;
 
-    CodeBlock(int start, List<Instruction> instructions) {
+    /** Whether a jump or a fall-through comes back to this block. */
+    boolean isHeader;
+
+    /** A bit for each slot that the block reads or writes, modulo 64. */
+    private final long slotFilter;
+
+    private @Nullable Cycle cycle;
+
+    CodeBlock(MethodCode code, int start, int end) {
+        this.code = code;
         this.start = start;
-        this.instructions = instructions;
-        for (Instruction instruction : instructions) {
-            int read = instruction.localRead();
-            if (read != Instruction.NO_LOCAL && !written.get(read)) {
-                readFirst.set(read);
-            }
-            if (instruction.localWritten() != Instruction.NO_LOCAL) {
-                written.set(instruction.localWritten());
+        this.end = end;
+        long slots = 0;
+        for (int position = start; position < end; position++) {
+            int slot = code.local(position);
+            slots |= slot == MethodCode.NO_LOCAL ? 0 : 1L << slot;
+        }
+        slotFilter = slots;
+    }
+
+    int size() {
+        return end - start;
+    }
+
+    boolean isRankedWith(CodeBlock other) {
+        return graph[0] == other.graph[0];
+    }
+
+    int lastPc() {
+        return code.pc(end - 1);
+    }
+
+    int lastOpcode() {
+        return code.opcode(end - 1);
+    }
+
+    /** The source line of the first instruction, or 0 if unknown. */
+    int line() {
+        return code.line(start);
+    }
+
+    /** The position of the first instruction that reads or writes a slot; {@link #end} if none. */
+    int firstUseOf(int slot) {
+        int position = (slotFilter & (1L << slot)) == 0 ? end : start;
+        while (position < end && code.local(position) != slot) {
+            position++;
+        }
+        return position;
+    }
+
+    boolean writes(int slot) {
+        for (int position = firstUseOf(slot); position < end; position++) {
+            if (code.localWritten(position) == slot) {
+                return true;
             }
         }
+        return false;
+    }
+
+    /** Whether a block is a successor. */
+    boolean leadsTo(CodeBlock block) {
+        return has(successors, block);
+    }
+
+    boolean throwsTo(CodeBlock block) {
+        return has(handlers, block);
+    }
+
+    private static boolean has(CodeBlock[] blocks, CodeBlock wanted) {
+        for (CodeBlock block : blocks) {
+            if (block == wanted) {
+                return true;
+            }
+        }
+        return false;
+    }
+
+    /** Whether the last instruction can run on into a block. */
+    boolean fallsInto(CodeBlock block) {
+        return end == block.start && Bytecodes.fallsThrough(lastOpcode());
+    }
+
+    /** The successors and then the handlers are a block's exits. */
+    int exitCount() {
+        return successors.length + handlers.length;
+    }
+
+    CodeBlock exit(int index) {
+        return index < successors.length ? successors[index] : handlers[index - successors.length];
+    }
+
+    /** The loop of which this block is the header. */
+    Cycle cycle() {
+        Cycle known = cycle;
+        if (known == null) {
+            known = new Cycle(this);
+            cycle = known;
+        }
+        return known;
+    }
+
+    List<Instruction> instructions() {
+        return code.instructions().subList(start, end);
     }
 
     Instruction first() {
-        return instructions.getFirst();
+        return code.instructions().get(start);
     }
 
     Instruction last() {
-        return instructions.getLast();
-    }
-
-    List<CodeBlock> successorsAndHandlers() {
-        if (handlers.isEmpty()) {
-            return successors;
-        }
-        List<CodeBlock> all = new ArrayList<>(successors);
-        all.addAll(handlers);
-        return all;
+        return code.instructions().get(end - 1);
     }
 }

@@ -1,67 +1,108 @@
 package dev.lanewise.core.bytecode;
 
-import dev.lanewise.core.analysis.Graphs;
-import java.util.ArrayList;
+import dev.lanewise.core.Outcome;
+import dev.lanewise.core.Refusal;
+import dev.lanewise.core.Refusal.Kind;
 import java.util.BitSet;
-import java.util.HashSet;
-import java.util.LinkedHashSet;
-import java.util.List;
-import java.util.Set;
 
-/**
- * The blocks of one loop.
- *
- * @param body the blocks from which the header is reached again, handlers among them
- * @param iteration in reverse postorder, the blocks on the paths from the header back to it that
- *     catch no exception: all that a kernel stands in for. Empty if there is no such path
- */
-record Cycle(CodeBlock header, Set<CodeBlock> body, List<CodeBlock> iteration) {
-    /** Whether a jump or a fall-through comes back to this block. */
-    static boolean isHeader(CodeBlock block) {
-        for (CodeBlock from : block.predecessors) {
-            if (from.rank >= block.rank && from.successors.contains(block)) {
-                return true;
-            }
-        }
-        return false;
-    }
+/** The blocks of one loop. A {@link BitSet} of blocks has their ranks. */
+final class Cycle {
+    private static final byte IN_BODY = 1;
+    private static final byte RETURNS = 2;
+    private static final byte IN_ITERATION = 4;
 
-    static Cycle at(CodeBlock header) {
-        List<CodeBlock> start = List.of(header);
-        Set<CodeBlock> body =
-                new HashSet<>(Graphs.postorder(start, block -> before(block, header, true)));
-        List<CodeBlock> latches = before(header, header, false);
-        Set<CodeBlock> returning =
-                new HashSet<>(Graphs.postorder(latches, block -> before(block, header, false)));
-        List<CodeBlock> iteration =
-                returning.contains(header)
-                        ? Graphs.reversePostorder(header, block -> after(block, returning))
-                        : List.of();
-        return new Cycle(header, body, iteration);
-    }
+    final CodeBlock header;
 
-    /** A block's predecessors, but none that comes before the header. */
-    private static List<CodeBlock> before(CodeBlock block, CodeBlock header, boolean throwing) {
-        List<CodeBlock> found = new ArrayList<>();
-        for (CodeBlock from : block.predecessors) {
-            if (from.rank >= header.rank && (throwing || from.successors.contains(block))) {
-                found.add(from);
-            }
-        }
-        return found;
-    }
+    /** By rank, the blocks from which the header is reached again, handlers among them. */
+    final CodeBlock[] body;
 
-    private static List<CodeBlock> after(CodeBlock block, Set<CodeBlock> among) {
-        List<CodeBlock> found = new ArrayList<>(block.successors);
-        found.retainAll(among);
-        return found;
-    }
+    /**
+     * By rank, the blocks on the paths from the header back to it that catch no exception: all that
+     * a kernel stands in for. Empty if there is no such path.
+     */
+    final CodeBlock[] iteration;
 
     /** Whether every way in is a jump or a fall-through to the header. */
-    boolean hasOneEntrance() {
+    final boolean hasOneEntrance;
+
+    /** What holds of each block from the header on, by rank. */
+    private final byte[] marks;
+
+    Cycle(CodeBlock header) {
+        this.header = header;
+        marks = new byte[header.graph.length - header.rank];
+        CodeBlock[] found = new CodeBlock[marks.length + 1];
+        body = marked(IN_BODY, markBackward(IN_BODY, found));
+        markBackward(RETURNS, found);
+        iteration = marked(IN_ITERATION, markIteration());
+        hasOneEntrance = isEnteredOnlyAtHeader();
+    }
+
+    private boolean is(byte mark, CodeBlock block) {
+        return block.rank >= header.rank
+                && block.isRankedWith(header)
+                && (marks[block.rank - header.rank] & mark) != 0;
+    }
+
+    private void set(byte mark, CodeBlock block) {
+        marks[block.rank - header.rank] |= mark;
+    }
+
+    /** Marks and counts the blocks that lead to the header, and do not come before it. */
+    private int markBackward(byte mark, CodeBlock[] queue) {
+        queue[0] = header;
+        int count = 0;
+        for (int taken = 0; taken <= count; taken++) {
+            CodeBlock block = queue[taken];
+            for (CodeBlock from : block.predecessors) {
+                if (from.rank >= header.rank
+                        && !is(mark, from)
+                        && (mark == IN_BODY || from.handlers.length == 0 || from.leadsTo(block))) {
+                    set(mark, from);
+                    queue[++count] = from;
+                }
+            }
+        }
+        if (mark == IN_BODY && !is(IN_BODY, header)) {
+            set(IN_BODY, header);
+            count++;
+        }
+        return count;
+    }
+
+    private int markIteration() {
+        if (!is(RETURNS, header)) {
+            return 0;
+        }
+        set(IN_ITERATION, header);
+        int count = 1;
+        for (CodeBlock block : body) {
+            if (is(IN_ITERATION, block)) {
+                for (CodeBlock next : block.successors) {
+                    if (next.rank > block.rank && is(RETURNS, next) && !is(IN_ITERATION, next)) {
+                        set(IN_ITERATION, next);
+                        count++;
+                    }
+                }
+            }
+        }
+        return count;
+    }
+
+    private CodeBlock[] marked(byte mark, int count) {
+        CodeBlock[] blocks = new CodeBlock[count];
+        for (int index = 0, filled = 0; filled < count; index++) {
+            if ((marks[index] & mark) != 0) {
+                blocks[filled++] = header.graph[header.rank + index];
+            }
+        }
+        return blocks;
+    }
+
+    private boolean isEnteredOnlyAtHeader() {
         for (CodeBlock block : body) {
             for (CodeBlock from : block.predecessors) {
-                if (!body.contains(from) && (block != header || from.handlers.contains(header))) {
+                if (!contains(from) && (block != header || from.throwsTo(header))) {
                     return false;
                 }
             }
@@ -69,54 +110,46 @@ record Cycle(CodeBlock header, Set<CodeBlock> body, List<CodeBlock> iteration) {
         return true;
     }
 
-    /** The headers of the loops within this one, in no particular order. */
-    List<CodeBlock> innerHeaders() {
-        List<CodeBlock> headers = new ArrayList<>();
-        for (CodeBlock block : body) {
-            if (block != header && isHeader(block)) {
-                headers.add(block);
-            }
-        }
-        return headers;
+    boolean contains(CodeBlock block) {
+        return is(IN_BODY, block);
     }
 
-    /** The slots that an iteration may write. */
-    BitSet written() {
-        BitSet slots = new BitSet();
-        for (Instruction instruction : instructions()) {
-            if (instruction.localWritten() != Instruction.NO_LOCAL) {
-                slots.set(instruction.localWritten());
-            }
-        }
-        return slots;
+    boolean iterates(CodeBlock block) {
+        return is(IN_ITERATION, block);
     }
 
-    /** The instructions of {@link #iteration}. */
-    List<Instruction> instructions() {
-        List<Instruction> all = new ArrayList<>();
+    boolean isInnermost() {
+        for (int i = 1; i < body.length; i++) {
+            if (body[i].isHeader) {
+                return false;
+            }
+        }
+        return true;
+    }
+
+    /** The number of instructions in {@link #iteration}. */
+    int size() {
+        int size = 0;
         for (CodeBlock block : iteration) {
-            all.addAll(block.instructions);
+            size += block.size();
         }
-        return all;
+        return size;
     }
 
     /** The blocks of an iteration that assign a local. */
-    Set<CodeBlock> writersOf(int slot) {
-        Set<CodeBlock> writers = new LinkedHashSet<>();
+    BitSet writersOf(int slot) {
+        BitSet writers = new BitSet();
         for (CodeBlock block : iteration) {
-            for (Instruction instruction : block.instructions) {
-                if (instruction.localWritten() == slot) {
-                    writers.add(block);
-                }
-            }
+            writers.set(block.rank, block.writes(slot));
         }
         return writers;
     }
 
     /** Whether some iteration runs none of the given blocks. */
-    boolean canAvoid(Set<CodeBlock> avoided) {
-        for (CodeBlock block : reachedAvoiding(avoided)) {
-            if (block.successors.contains(header)) {
+    boolean canAvoid(BitSet avoided) {
+        BitSet reached = reachedAvoiding(avoided);
+        for (CodeBlock from : header.predecessors) {
+            if (reached.get(from.rank) && from.leadsTo(header)) {
                 return true;
             }
         }
@@ -124,15 +157,22 @@ record Cycle(CodeBlock header, Set<CodeBlock> body, List<CodeBlock> iteration) {
     }
 
     /** The blocks that an iteration can get to without running any of the given ones. */
-    Set<CodeBlock> reachedAvoiding(Set<CodeBlock> avoided) {
-        Set<CodeBlock> entered = new HashSet<>(List.of(header));
-        Set<CodeBlock> reached = new HashSet<>();
+    BitSet reachedAvoiding(BitSet avoided) {
+        BitSet entered = new BitSet();
+        BitSet reached = new BitSet();
+        entered.set(header.rank);
         for (CodeBlock block : iteration) {
-            if (entered.contains(block) && !avoided.contains(block)) {
-                reached.add(block);
-                entered.addAll(block.successors);
+            if (entered.get(block.rank) && !avoided.get(block.rank)) {
+                reached.set(block.rank);
+                for (CodeBlock next : block.successors) {
+                    entered.set(next.rank);
+                }
             }
         }
         return reached;
+    }
+
+    <T> Outcome<T> refuse(Kind kind, String message) {
+        return new Refusal(kind, header.line(), message).outcome();
     }
 }

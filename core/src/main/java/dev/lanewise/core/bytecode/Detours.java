@@ -4,10 +4,9 @@ import static org.objectweb.asm.Opcodes.GOTO;
 
 import dev.lanewise.core.bytecode.CallShapes.Weight;
 import java.util.ArrayList;
+import java.util.BitSet;
 import java.util.List;
 import java.util.Optional;
-import java.util.Set;
-import org.objectweb.asm.tree.AbstractInsnNode;
 
 /**
  * The paths of a loop that look like ones that a kernel will leave to Java, by the places at which
@@ -17,14 +16,14 @@ import org.objectweb.asm.tree.AbstractInsnNode;
  * @param tail the code from the first such place to the loop's last back edge; none if every such
  *     path goes straight back to the header
  */
-public record Detours(List<AbstractInsnNode> ends, Optional<Span> tail) {
+public record Detours(List<Integer> ends, Optional<Span> tail) {
     /** Consecutive instructions, of which the first has the given source line. */
-    public record Span(AbstractInsnNode first, AbstractInsnNode last, int line) {}
+    public record Span(int first, int last, int line) {}
 
     /** They are the calls if some path has none, or else the heavier ones among them. */
     static Optional<Detours> of(Cycle cycle) {
         for (Weight least : List.of(Weight.QUERY, Weight.COMMAND, Weight.HEAVY)) {
-            Set<CodeBlock> rare = CallShapes.blocksFrom(least, cycle);
+            BitSet rare = CallShapes.blocksFrom(least, cycle);
             if (rare.isEmpty()) {
                 break;
             }
@@ -35,25 +34,22 @@ public record Detours(List<AbstractInsnNode> ends, Optional<Span> tail) {
         return Optional.empty();
     }
 
-    private static Optional<Detours> around(Cycle cycle, Set<CodeBlock> common) {
-        CodeBlock header = cycle.header();
-        List<AbstractInsnNode> ends = new ArrayList<>();
+    private static Optional<Detours> around(Cycle cycle, BitSet common) {
+        CodeBlock header = cycle.header;
+        List<Integer> ends = new ArrayList<>();
         CodeBlock first = null;
         CodeBlock last = header;
-        for (CodeBlock block : cycle.iteration()) {
+        for (CodeBlock block : cycle.iteration) {
             for (CodeBlock next : block.successors) {
                 if (next == header && (last == header || block.start > last.start)) {
                     last = block;
                 }
-                Instruction from = block.last();
-                boolean isDirect =
-                        from.opcode() == GOTO
-                                || (from.fallsThrough() && from.position() + 1 == next.start);
+                boolean isDirect = block.lastOpcode() == GOTO || block.fallsInto(next);
                 if (isDirect
-                        && common.contains(next)
-                        && !common.contains(block)
-                        && !ends.contains(from.node())) {
-                    ends.add(from.node());
+                        && common.get(next.rank)
+                        && !common.get(block.rank)
+                        && !ends.contains(block.lastPc())) {
+                    ends.add(block.lastPc());
                     first =
                             next != header && (first == null || next.start < first.start)
                                     ? next
@@ -70,7 +66,7 @@ public record Detours(List<AbstractInsnNode> ends, Optional<Span> tail) {
                 || (first.start < header.start && header.start <= last.start)) {
             return Optional.empty();
         }
-        Span tail = new Span(first.first().node(), last.last().node(), first.first().line());
+        Span tail = new Span(first.code.pc(first.start), last.lastPc(), first.line());
         return Optional.of(new Detours(ends, Optional.of(tail)));
     }
 }

@@ -31,10 +31,10 @@ final class InnerLoop {
     InnerLoop(CodeBlock header, BitSet live, IrBuilder builder, FrameState frame) {
         this.header = header;
         this.builder = builder;
-        Cycle cycle = Cycle.at(header);
-        unread = new HashSet<>(cycle.iteration());
+        Cycle cycle = header.cycle();
+        unread = new HashSet<>(List.of(cycle.iteration));
         stack = List.copyOf(frame.stack());
-        for (int slot : cycle.written().stream().filter(live::get).toArray()) {
+        for (int slot : live.stream().filter(each -> !cycle.writersOf(each).isEmpty()).toArray()) {
             if (frame.local(slot) instanceof Operand.Primitive) {
                 carried.add(slot);
             } else {

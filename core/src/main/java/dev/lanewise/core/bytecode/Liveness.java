@@ -38,8 +38,12 @@ final class Liveness {
         for (CodeBlock successor : block.successors) {
             live.or(at(successor));
         }
-        live.andNot(block.written);
-        live.or(block.readFirst);
+        for (int position = block.end - 1; position >= block.start; position--) {
+            int slot = block.code.local(position);
+            if (slot != MethodCode.NO_LOCAL) {
+                live.set(slot, block.code.localRead(position) == slot);
+            }
+        }
         // A handler may be entered before the block has written anything.
         for (CodeBlock handler : block.handlers) {
             live.or(at(handler));

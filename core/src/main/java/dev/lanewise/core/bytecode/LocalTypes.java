@@ -1,5 +1,7 @@
 package dev.lanewise.core.bytecode;
 
+import dev.lanewise.core.Outcome;
+import dev.lanewise.core.Refusal.Kind;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -17,6 +19,7 @@ final class LocalTypes {
 
     private final MethodCode code;
     private @Nullable TypeInference inference;
+    private @Nullable Boolean mayHoldUnconstructed;
 
     LocalTypes(MethodCode code) {
         this.code = code;
@@ -30,28 +33,76 @@ final class LocalTypes {
         };
     }
 
-    /** By slot, a {@link Local#descriptor}; empty if the slot holds nothing that can be passed. */
-    List<Optional<String>> at(CodeBlock block) {
-        FrameNode frame = frameOf(block);
-        if (frame != null) {
-            return declaredBy(frame);
+    /** Gives a loop's inputs the types of arrays, unless one cannot be passed. */
+    synchronized Outcome<LoopInterface> refine(LoopInterface erased, Cycle cycle) {
+        CodeBlock header = cycle.header;
+        FrameNode frame = frameOf(header);
+        long slots = (long) code.raw.maxLocals() + code.raw.maxStack();
+        if (frame == null && slots * code.count() > TypeInference.MAX_SLOTS) {
+            return cycle.refuse(
+                    Kind.LIMIT,
+                    "the method is too large to analyze without stack map frames;"
+                            + " compile it for Java 7 or later");
         }
+        List<Optional<String>> descriptors = frame == null ? inferredAt(header) : declaredBy(frame);
+        List<Local> inputs = new ArrayList<>();
+        for (Local input : erased.inputs()) {
+            int slot = input.slot();
+            if (slot >= descriptors.size() || descriptors.get(slot).isEmpty()) {
+                String object = code.describe(slot, header.start);
+                return cycle.refuse(
+                        Kind.SHAPE, "the loop uses " + object + " before it is constructed");
+            }
+            inputs.add(new Local(slot, descriptors.get(slot).orElseThrow()));
+        }
+        return Outcome.of(new LoopInterface(List.copyOf(inputs), erased.state()));
+    }
+
+    /**
+     * Whether a block may start with an object in a local whose constructor has not run. It cannot
+     * if each block constructs what it allocates before it stores a reference or ends.
+     */
+    boolean mayHoldUnconstructed() {
+        if (mayHoldUnconstructed == null) {
+            boolean may = false;
+            for (CodeBlock block : code.blocks()) {
+                may = may || leavesUnconstructed(block);
+            }
+            mayHoldUnconstructed = may;
+        }
+        return mayHoldUnconstructed;
+    }
+
+    private boolean leavesUnconstructed(CodeBlock block) {
+        int pending = block.start == 0 && code.raw.isConstructor() ? 1 : 0;
+        if (pending > 0 && block.handlers.length > 0) {
+            return true;
+        }
+        for (int position = block.start; position < block.end; position++) {
+            int opcode = code.opcode(position);
+            if (opcode == Opcodes.NEW) {
+                pending++;
+            } else if (pending > 0 && opcode == Opcodes.ASTORE) {
+                return true;
+            } else if (opcode == Opcodes.INVOKESPECIAL
+                    && code.member(position).name().equals("<init>")) {
+                pending--;
+            }
+        }
+        return pending > 0;
+    }
+
+    /** By slot, a {@link Local#descriptor}; empty if the slot holds nothing that can be passed. */
+    private List<Optional<String>> inferredAt(CodeBlock block) {
         if (inference == null) {
-            inference = new TypeInference(code.owner.name, code.method);
+            inference = new TypeInference(code.owner(), code.raw.tree().method());
         }
         return inference.localsBefore(block.first().node());
     }
 
-    /** Whether {@link #at} would need more memory than a class load should take. */
-    boolean isTooCostlyAt(CodeBlock block) {
-        long slots = (long) code.method.maxLocals + code.method.maxStack;
-        return frameOf(block) == null
-                && slots * code.method.instructions.size() > TypeInference.MAX_SLOTS;
-    }
-
     private @Nullable FrameNode frameOf(CodeBlock block) {
         // Before version 51 the JVM tolerates wrong frames.
-        if ((code.owner.version & 0xFFFF) < Opcodes.V1_7) {
+        if (code.raw.file().majorVersion() < Opcodes.V1_7) {
             return null;
         }
         AbstractInsnNode node = block.first().node().getPrevious();

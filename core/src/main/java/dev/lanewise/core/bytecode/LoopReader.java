@@ -16,7 +16,6 @@ import java.util.BitSet;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
-import org.objectweb.asm.Opcodes;
 
 /**
  * Translates a bytecode loop to a {@link JavaLoop}. This class makes the header and the exit;
@@ -76,15 +75,14 @@ public final class LoopReader {
 
     /** A kernel's references are fixed, so it stops ahead of a path that replaces one. */
     private static void leaveReferenceWritesToJava(BytecodeLoop loop, Survey survey) {
-        for (Local input : loop.locals().orElseThrow().inputs()) {
+        for (Local input : loop.erasedLocals().orElseThrow().inputs()) {
             if (input.isReference()) {
-                for (CodeBlock block : loop.cycle.writersOf(input.slot())) {
+                for (int rank : loop.cycle.writersOf(input.slot()).stream().toArray()) {
+                    CodeBlock block = loop.cycle.header.graph[rank];
                     String message =
                             "the loop assigns " + loop.code.describe(input.slot(), block.start);
                     survey.leaveToJava(
-                            List.of(),
-                            block,
-                            new Refusal(Kind.OBJECTS, block.first().line(), message));
+                            List.of(), block, new Refusal(Kind.OBJECTS, block.line(), message));
                 }
             }
         }
@@ -97,7 +95,7 @@ public final class LoopReader {
     }
 
     private JavaLoop attempt() throws Untranslatable, Survey.Restart {
-        translation.moveTo(loop.cycle.header().first());
+        translation.moveTo(loop.cycle.header.first());
         FrameState frame = new FrameState();
         for (Local input : locals.inputs()) {
             frame.setLocal(
@@ -162,12 +160,11 @@ public final class LoopReader {
 
     /** Messages mention references, so one gets a name even without debug information. */
     private String nameOf(Local local) {
-        String name = code.nameOf(local.slot(), loop.cycle.header().start);
+        String name = code.nameOf(local.slot(), loop.cycle.header.start);
         if (!name.isEmpty() || !local.isReference()) {
             return name;
         }
-        boolean isStatic = (code.method.access & Opcodes.ACC_STATIC) != 0;
-        return local.slot() == 0 && !isStatic ? "this" : "local" + local.slot();
+        return local.slot() == 0 && !code.raw.isStatic() ? "this" : "local" + local.slot();
     }
 
     private void jumpWithState(Block header, FrameState frame) {

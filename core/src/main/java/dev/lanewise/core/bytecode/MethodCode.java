@@ -1,79 +1,140 @@
 package dev.lanewise.core.bytecode;
 
-import dev.lanewise.core.analysis.Graphs;
+import static org.objectweb.asm.Opcodes.ALOAD;
+import static org.objectweb.asm.Opcodes.ASTORE;
+import static org.objectweb.asm.Opcodes.GOTO;
+import static org.objectweb.asm.Opcodes.IALOAD;
+import static org.objectweb.asm.Opcodes.IASTORE;
+import static org.objectweb.asm.Opcodes.IINC;
+import static org.objectweb.asm.Opcodes.ILOAD;
+import static org.objectweb.asm.Opcodes.ISTORE;
+import static org.objectweb.asm.Opcodes.JSR;
+import static org.objectweb.asm.Opcodes.RET;
+import static org.objectweb.asm.Opcodes.SIPUSH;
+
 import java.util.ArrayList;
-import java.util.BitSet;
 import java.util.List;
-import org.objectweb.asm.Opcodes;
+import org.jspecify.annotations.Nullable;
 import org.objectweb.asm.tree.AbstractInsnNode;
-import org.objectweb.asm.tree.ClassNode;
-import org.objectweb.asm.tree.LabelNode;
-import org.objectweb.asm.tree.LineNumberNode;
-import org.objectweb.asm.tree.LocalVariableNode;
-import org.objectweb.asm.tree.MethodNode;
-import org.objectweb.asm.tree.TryCatchBlockNode;
 
-/** A method's flow graph and debug information. Later edits to the method do not affect it. */
+/**
+ * A method's instructions and flow graph. A {@code position} counts the instructions before one.
+ * ASM parses the method only if someone asks for {@link Instruction}s.
+ */
 final class MethodCode {
-    /** The positions from {@code start} up to {@code end} at which a slot has a name. */
-    private record Scope(int slot, int start, int end, String name) {}
+    static final int NO_LOCAL = -1;
 
-    final ClassNode owner;
-    final MethodNode method;
-    private final List<Instruction> instructions = new ArrayList<>();
-    private final List<Scope> scopes = new ArrayList<>();
-    private final List<CodeBlock> blocks;
+    final RawMethod raw;
+    final DebugInfo debug;
 
-    /** For each of ASM's nodes, the position of the first instruction from there on. */
-    private final int[] positions;
+    /** By position, and for the end of the code. */
+    private final char[] pcs;
 
-    MethodCode(ClassNode owner, MethodNode method) {
-        this.owner = owner;
-        this.method = method;
-        positions = new int[method.instructions.size()];
-        listInstructions();
-        blocks = Graphs.reversePostorder(linkBlocks(), CodeBlock::successorsAndHandlers);
-        int rank = 0;
-        for (CodeBlock block : blocks) {
-            block.rank = rank++;
-            for (CodeBlock next : block.successorsAndHandlers()) {
-                next.predecessors.add(block);
-            }
+    /** By position. Each load, store and jump has its plain form here. */
+    private final char[] opcodes;
+
+    /** By position, the slot that an instruction reads or writes. */
+    private final int[] locals;
+
+    private final int count;
+    private final CodeBlock[] blocks;
+    private volatile @Nullable List<Instruction> instructions;
+
+    MethodCode(RawMethod raw) {
+        this.raw = raw;
+        debug = new DebugInfo(raw);
+        pcs = new char[raw.size() + 1];
+        opcodes = new char[raw.size()];
+        locals = new int[raw.size()];
+        int position = 0;
+        for (int pc = 0; pc < raw.size(); pc = raw.next(pc)) {
+            decode(position++, pc);
         }
-        if (method.localVariables != null) {
-            for (LocalVariableNode local : method.localVariables) {
-                scopes.add(
-                        new Scope(
-                                local.index,
-                                position(local.start),
-                                position(local.end),
-                                local.name));
-            }
-        }
+        count = position;
+        pcs[count] = (char) raw.size();
+        blocks = FlowGraph.of(this);
     }
 
-    /** The reachable blocks, in reverse postorder. */
-    List<CodeBlock> blocks() {
-        return blocks;
+    private void decode(int position, int pc) {
+        int opcode = raw.opcodeAt(pc);
+        int local = NO_LOCAL;
+        if (opcode >= Bytecodes.ILOAD_0 && opcode < IALOAD) {
+            local = (opcode - Bytecodes.ILOAD_0) % Bytecodes.SHORT_SLOTS;
+            opcode = ILOAD + (opcode - Bytecodes.ILOAD_0) / Bytecodes.SHORT_SLOTS;
+        } else if (opcode >= Bytecodes.ISTORE_0 && opcode < IASTORE) {
+            local = (opcode - Bytecodes.ISTORE_0) % Bytecodes.SHORT_SLOTS;
+            opcode = ISTORE + (opcode - Bytecodes.ISTORE_0) / Bytecodes.SHORT_SLOTS;
+        } else if ((opcode >= ILOAD && opcode <= ALOAD) || isStore(opcode) || opcode == IINC) {
+            local = raw.opcodeAt(pc + 1);
+        } else if (opcode == Bytecodes.WIDE) {
+            opcode = raw.opcodeAt(pc + 1);
+            local = opcode == RET ? NO_LOCAL : raw.file().u2(raw.offsetOf(pc + 2));
+        } else if (opcode >= Bytecodes.GOTO_W) {
+            opcode = opcode == Bytecodes.GOTO_W ? GOTO : JSR;
+        }
+        pcs[position] = (char) pc;
+        opcodes[position] = (char) opcode;
+        locals[position] = local;
     }
 
-    boolean hasSubroutines() {
-        for (CodeBlock block : blocks) {
-            if (block.last().opcode() == Opcodes.JSR) {
-                return true;
-            }
-        }
-        return false;
+    private static boolean isStore(int opcode) {
+        return opcode >= ISTORE && opcode <= ASTORE;
+    }
+
+    /** The name of the method's class, with slashes. */
+    String owner() {
+        return raw.file().name();
+    }
+
+    /** The number of instructions. */
+    int count() {
+        return count;
+    }
+
+    int pc(int position) {
+        return pcs[position];
+    }
+
+    int opcode(int position) {
+        return opcodes[position];
+    }
+
+    /** The slot that an instruction reads or writes, or {@link #NO_LOCAL}. */
+    int local(int position) {
+        return locals[position];
+    }
+
+    int localRead(int position) {
+        return isStore(opcodes[position]) ? NO_LOCAL : locals[position];
+    }
+
+    int localWritten(int position) {
+        return isStore(opcodes[position]) || opcodes[position] == IINC
+                ? locals[position]
+                : NO_LOCAL;
+    }
+
+    /** The number with which a {@code bipush}, {@code sipush} or {@code iinc} ends. */
+    int immediate(int position) {
+        int first = raw.opcodeAt(pcs[position]);
+        int end = raw.offsetOf(pcs[position + 1]);
+        return first == SIPUSH || first == Bytecodes.WIDE
+                ? (short) raw.file().u2(end - 2)
+                : (byte) raw.file().u1(end - 1);
+    }
+
+    Member member(int position) {
+        return raw.memberAt(pcs[position]);
+    }
+
+    /** The source line, or 0 if unknown. */
+    int line(int position) {
+        return debug.lineAt(pcs[position]);
     }
 
     /** What the source calls a slot just before an instruction, or the empty string. */
     String nameOf(int slot, int position) {
-        for (Scope scope : scopes) {
-            if (scope.slot == slot && scope.start <= position && position < scope.end) {
-                return scope.name;
-            }
-        }
-        return "";
+        return debug.nameOf(slot, pcs[position]);
     }
 
     /** A local as a message mentions it. */
@@ -82,68 +143,32 @@ final class MethodCode {
         return name.isEmpty() ? "local " + slot : "`" + name + "`";
     }
 
-    private int position(LabelNode label) {
-        return positions[method.instructions.indexOf(label)];
+    /** The reachable blocks, in reverse postorder. */
+    CodeBlock[] blocks() {
+        return blocks;
     }
 
-    private void listInstructions() {
-        int line = 0;
-        int index = 0;
-        for (AbstractInsnNode node : method.instructions) {
-            positions[index++] = instructions.size();
-            if (node instanceof LineNumberNode number) {
-                line = number.line;
-            } else if (node.getOpcode() >= 0) {
-                instructions.add(new Instruction(node, instructions.size(), line));
+    boolean hasSubroutines() {
+        for (CodeBlock block : blocks) {
+            if (block.lastOpcode() == JSR) {
+                return true;
             }
         }
+        return false;
     }
 
-    private BitSet blockBoundaries() {
-        BitSet boundaries = new BitSet();
-        for (Instruction instruction : instructions) {
-            List<LabelNode> targets = Instruction.targetsOf(instruction.node());
-            for (LabelNode target : targets) {
-                boundaries.set(position(target));
+    /** By position. */
+    List<Instruction> instructions() {
+        List<Instruction> known = instructions;
+        if (known == null) {
+            known = new ArrayList<>(count);
+            for (AbstractInsnNode node : raw.tree().method().instructions) {
+                if (node.getOpcode() >= 0) {
+                    known.add(new Instruction(node, known.size(), line(known.size())));
+                }
             }
-            if (!targets.isEmpty() || !instruction.fallsThrough()) {
-                boundaries.set(instruction.position() + 1);
-            }
+            instructions = known;
         }
-        for (TryCatchBlockNode range : method.tryCatchBlocks) {
-            boundaries.set(position(range.start));
-            boundaries.set(position(range.end));
-            boundaries.set(position(range.handler));
-        }
-        boundaries.set(instructions.size());
-        return boundaries;
-    }
-
-    /** Makes the blocks and their outgoing edges, and returns the first. */
-    private CodeBlock linkBlocks() {
-        BitSet boundaries = blockBoundaries();
-        CodeBlock[] startingAt = new CodeBlock[instructions.size()];
-        List<CodeBlock> all = new ArrayList<>();
-        for (int start = 0, end; start < startingAt.length; start = end) {
-            end = boundaries.nextSetBit(start + 1);
-            startingAt[start] = new CodeBlock(start, instructions.subList(start, end));
-            all.add(startingAt[start]);
-        }
-        for (CodeBlock block : all) {
-            for (LabelNode target : Instruction.targetsOf(block.last().node())) {
-                block.successors.add(startingAt[position(target)]);
-            }
-            int next = block.last().position() + 1;
-            if (block.last().fallsThrough() && next < startingAt.length) {
-                block.successors.add(startingAt[next]);
-            }
-        }
-        for (TryCatchBlockNode range : method.tryCatchBlocks) {
-            int end = position(range.end);
-            for (int at = position(range.start); at < end; at = boundaries.nextSetBit(at + 1)) {
-                startingAt[at].handlers.add(startingAt[position(range.handler)]);
-            }
-        }
-        return startingAt[0];
+        return known;
     }
 }

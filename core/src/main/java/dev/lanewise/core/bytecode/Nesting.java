@@ -1,7 +1,5 @@
 package dev.lanewise.core.bytecode;
 
-import dev.lanewise.core.Refusal;
-import dev.lanewise.core.Refusal.Kind;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.List;
@@ -19,8 +17,11 @@ record Nesting(Cycle cycle, List<ShortLoop> shortLoops, List<Cycle> others) {
 
     static Nesting of(Cycle cycle) {
         Nesting nesting = new Nesting(cycle, new ArrayList<>(), new ArrayList<>());
-        for (CodeBlock header : cycle.innerHeaders()) {
-            Cycle inner = Cycle.at(header);
+        for (CodeBlock header : cycle.body) {
+            if (header == cycle.header || !header.isHeader) {
+                continue;
+            }
+            Cycle inner = header.cycle();
             ShortLoop counted = nesting.isSimple(inner) ? ShortLoop.of(inner) : null;
             if (counted != null) {
                 nesting.shortLoops.add(counted);
@@ -32,35 +33,30 @@ record Nesting(Cycle cycle, List<ShortLoop> shortLoops, List<Cycle> others) {
     }
 
     /** Why the inner loops rule the loop out, if they do. */
-    Optional<Refusal> obstacle() {
-        if (shortLoops.isEmpty() && others.isEmpty()) {
-            return Optional.empty();
-        }
+    Optional<String> obstacle() {
         if (others.size() > 1
                 || (others.size() == 1
                         && (!isSimple(others.getFirst())
-                                || copiesOf(others.getFirst().header()) > 1))) {
-            return refuse("the loop contains other loops");
+                                || copiesOf(others.getFirst().header) > 1))) {
+            return Optional.of("the loop contains other loops");
         }
         if (!shortLoops.isEmpty() && unrolledSize() > MAX_UNROLLED) {
-            return refuse("the loop contains other loops, too large to unroll");
+            return Optional.of("the loop contains other loops, too large to unroll");
         }
         return walksRows()
-                ? refuse("the loop contains another loop, and moves from row to row")
+                ? Optional.of("the loop contains another loop, and moves from row to row")
                 : Optional.empty();
     }
 
     private boolean isSimple(Cycle inner) {
-        return inner.hasOneEntrance()
-                && !inner.iteration().isEmpty()
-                && cycle.iteration().contains(inner.header());
+        return inner.hasOneEntrance && inner.iteration.length > 0 && cycle.iterates(inner.header);
     }
 
     /** How often unrolling repeats a block, or some number above the limit. */
     private long copiesOf(CodeBlock block) {
         long copies = 1;
         for (ShortLoop loop : shortLoops) {
-            if (loop.cycle().body().contains(block) && copies <= MAX_UNROLLED) {
+            if (loop.cycle().contains(block) && copies <= MAX_UNROLLED) {
                 copies *= loop.entries();
             }
         }
@@ -69,33 +65,32 @@ record Nesting(Cycle cycle, List<ShortLoop> shortLoops, List<Cycle> others) {
 
     private long unrolledSize() {
         long size = 0;
-        for (CodeBlock block : cycle.iteration()) {
-            size += copiesOf(block) * block.instructions.size();
+        for (CodeBlock block : cycle.iteration) {
+            size += copiesOf(block) * block.size();
         }
         return size;
     }
 
     /** Whether a counter that unrolling leaves is the index into an array of references. */
     private boolean walksRows() {
-        List<Instruction> code = cycle.instructions();
+        MethodCode code = cycle.header.code;
         BitSet counters = new BitSet();
         BitSet indexes = new BitSet();
-        for (int i = 1; i < code.size(); i++) {
-            if (code.get(i).opcode() == Opcodes.AALOAD
-                    && code.get(i - 1).opcode() == Opcodes.ILOAD) {
-                indexes.set(code.get(i - 1).localRead());
-            } else if (code.get(i).localWritten() != Instruction.NO_LOCAL
-                    && ShortLoop.amountAdded(code, i) != null) {
-                counters.set(code.get(i).localWritten());
+        for (CodeBlock block : cycle.iteration) {
+            for (int position = block.start; position < block.end; position++) {
+                if (code.opcode(position) == Opcodes.AALOAD
+                        && position > block.start
+                        && code.opcode(position - 1) == Opcodes.ILOAD) {
+                    indexes.set(code.local(position - 1));
+                } else if (code.localWritten(position) != MethodCode.NO_LOCAL
+                        && ShortLoop.amountAdded(block, position) != null) {
+                    counters.set(code.local(position));
+                }
             }
         }
         for (ShortLoop loop : shortLoops) {
             counters.clear(loop.counter());
         }
         return counters.intersects(indexes);
-    }
-
-    private Optional<Refusal> refuse(String message) {
-        return Optional.of(new Refusal(Kind.OUTER_LOOP, cycle.header().first().line(), message));
     }
 }

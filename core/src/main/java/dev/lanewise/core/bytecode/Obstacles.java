@@ -41,7 +41,7 @@ final class Obstacles {
     static void blameCallForArgument(Instruction instruction, CodeBlock block)
             throws Untranslatable {
         if (instruction.opcode() == ANEWARRAY) {
-            for (Instruction later : block.instructions) {
+            for (Instruction later : block.instructions()) {
                 if (later.position() > instruction.position() && isOpaqueCall(later.node())) {
                     throw of(later.node());
                 }

@@ -1,12 +1,9 @@
 package dev.lanewise.core.bytecode;
 
 import static org.objectweb.asm.Opcodes.*;
+import static org.objectweb.asm.Opcodes.IINC;
 
-import java.util.ArrayList;
-import java.util.List;
 import org.jspecify.annotations.Nullable;
-import org.objectweb.asm.tree.IincInsnNode;
-import org.objectweb.asm.tree.IntInsnNode;
 
 /**
  * A loop that counts from one constant to another in a few steps, as over a pixel's colours.
@@ -27,25 +24,23 @@ record ShortLoop(Cycle cycle, int counter, int entries) {
     private record Step(CodeBlock block, int amount) {}
 
     static @Nullable ShortLoop of(Cycle cycle) {
-        for (CodeBlock block : cycle.iteration()) {
-            Instruction jump = block.last();
-            int operands = jump.isBetween(IF_ICMPEQ, IF_ICMPLE) ? 2 : 1;
-            int first = block.instructions.size() - 1 - operands;
-            if (!jump.isBetween(IFEQ, IF_ICMPLE)
-                    || first < 0
-                    || cycle.body().containsAll(block.successors)) {
+        MethodCode code = cycle.header.code;
+        for (CodeBlock block : cycle.iteration) {
+            int jump = block.lastOpcode();
+            int operands = jump >= IF_ICMPEQ ? 2 : 1;
+            int tested = block.end - 1 - operands;
+            if (jump < IFEQ
+                    || jump > IF_ICMPLE
+                    || tested < block.start
+                    || code.opcode(tested) != ILOAD
+                    || (cycle.contains(block.successors[0])
+                            && cycle.contains(block.successors[1]))) {
                 continue;
             }
-            Instruction tested = block.instructions.get(first);
-            Integer bound =
-                    operands == 1
-                            ? Integer.valueOf(0)
-                            : constantOf(block.instructions.get(first + 1));
-            if (tested.opcode() == ILOAD && bound != null) {
-                ShortLoop loop = count(cycle, block, tested.localRead(), bound);
-                if (loop != null) {
-                    return loop;
-                }
+            Integer bound = operands == 1 ? Integer.valueOf(0) : constantAt(code, tested + 1);
+            ShortLoop loop = bound == null ? null : count(cycle, block, code.local(tested), bound);
+            if (loop != null) {
+                return loop;
             }
         }
         return null;
@@ -59,17 +54,17 @@ record ShortLoop(Cycle cycle, int counter, int entries) {
             return null;
         }
         boolean stepsFirst = step.block.rank <= test.rank;
-        boolean jumpLeaves = !cycle.body().contains(test.successors.getFirst());
+        boolean jumpLeaves = !cycle.contains(test.successors[0]);
         for (int steps = stepsFirst ? 1 : 0; steps <= MOST_TRIPS; steps++) {
-            if (jumps(test.last(), start + steps * step.amount, bound) == jumpLeaves) {
+            if (jumps(test.lastOpcode(), start + steps * step.amount, bound) == jumpLeaves) {
                 return new ShortLoop(cycle, slot, stepsFirst ? steps : steps + 1);
             }
         }
         return null;
     }
 
-    private static boolean jumps(Instruction jump, int left, int right) {
-        return switch (jump.opcode()) {
+    private static boolean jumps(int jump, int left, int right) {
+        return switch (jump) {
             case IFEQ, IF_ICMPEQ -> left == right;
             case IFNE, IF_ICMPNE -> left != right;
             case IFLT, IF_ICMPLT -> left < right;
@@ -81,29 +76,45 @@ record ShortLoop(Cycle cycle, int counter, int entries) {
 
     /** The constant that a slot is given on the one path into a loop. */
     private static @Nullable Integer startOf(Cycle cycle, int slot) {
-        List<CodeBlock> before = new ArrayList<>(cycle.header().predecessors);
-        before.removeAll(cycle.body());
-        for (int blocks = 0; blocks < LONGEST_APPROACH && before.size() == 1; blocks++) {
-            List<Instruction> code = before.getFirst().instructions;
-            for (int i = code.size() - 1; i >= 0; i--) {
-                if (code.get(i).localWritten() == slot) {
-                    return i > 0 && code.get(i).opcode() == ISTORE
-                            ? constantOf(code.get(i - 1))
+        MethodCode code = cycle.header.code;
+        CodeBlock block = cycle.header;
+        for (int blocks = 0; blocks < LONGEST_APPROACH; blocks++) {
+            block = onlyWayInto(block, cycle);
+            if (block == null) {
+                return null;
+            }
+            for (int position = block.end - 1; position >= block.start; position--) {
+                if (code.localWritten(position) == slot) {
+                    return position > block.start && code.opcode(position) == ISTORE
+                            ? constantAt(code, position - 1)
                             : null;
                 }
             }
-            before = before.getFirst().predecessors;
         }
         return null;
+    }
+
+    /** A block's one predecessor outside a loop, if it has just one. */
+    private static @Nullable CodeBlock onlyWayInto(CodeBlock block, Cycle cycle) {
+        CodeBlock only = null;
+        for (CodeBlock from : block.predecessors) {
+            if (!cycle.contains(from)) {
+                if (only != null) {
+                    return null;
+                }
+                only = from;
+            }
+        }
+        return only;
     }
 
     /** The one write of a slot in a loop, if it adds a constant. */
     private static @Nullable Step stepOf(Cycle cycle, int slot) {
         Step step = null;
-        for (CodeBlock block : cycle.iteration()) {
-            for (int i = 0; i < block.instructions.size(); i++) {
-                if (block.instructions.get(i).localWritten() == slot) {
-                    Integer amount = amountAdded(block.instructions, i);
+        for (CodeBlock block : cycle.iteration) {
+            for (int position = block.firstUseOf(slot); position < block.end; position++) {
+                if (block.code.localWritten(position) == slot) {
+                    Integer amount = amountAdded(block, position);
                     if (step != null || amount == null) {
                         return null;
                     }
@@ -115,25 +126,26 @@ record ShortLoop(Cycle cycle, int counter, int entries) {
     }
 
     /** What an instruction adds to the slot that it writes. Scala spells out the addition. */
-    static @Nullable Integer amountAdded(List<Instruction> code, int index) {
-        Instruction write = code.get(index);
-        if (write.node() instanceof IincInsnNode increment) {
-            return increment.incr;
+    static @Nullable Integer amountAdded(CodeBlock block, int write) {
+        MethodCode code = block.code;
+        if (code.opcode(write) == IINC) {
+            return code.immediate(write);
         }
         boolean adds =
-                index >= 3
-                        && code.get(index - 1).opcode() == IADD
-                        && code.get(index - 3).opcode() == ILOAD
-                        && code.get(index - 3).localRead() == write.localWritten();
-        return adds ? constantOf(code.get(index - 2)) : null;
+                write - 3 >= block.start
+                        && code.opcode(write - 1) == IADD
+                        && code.opcode(write - 3) == ILOAD
+                        && code.local(write - 3) == code.local(write);
+        return adds ? constantAt(code, write - 2) : null;
     }
 
-    private static @Nullable Integer constantOf(Instruction instruction) {
-        if (instruction.isBetween(ICONST_M1, ICONST_5)) {
-            return instruction.opcode() - ICONST_0;
+    private static @Nullable Integer constantAt(MethodCode code, int position) {
+        int opcode = code.opcode(position);
+        if (opcode >= ICONST_M1 && opcode <= ICONST_5) {
+            return opcode - ICONST_0;
         }
-        return instruction.isBetween(BIPUSH, SIPUSH)
-                ? Integer.valueOf(((IntInsnNode) instruction.node()).operand)
+        return opcode == BIPUSH || opcode == SIPUSH
+                ? Integer.valueOf(code.immediate(position))
                 : null;
     }
 }

@@ -87,7 +87,7 @@ record Translator(MethodCode code, Iteration ir, Invariants invariants, Translat
             }
             case ARRAYLENGTH -> frame.push(invariants.length(frame.popReference()));
             case GETFIELD, GETSTATIC, PUTFIELD, PUTSTATIC ->
-                    translation.fields.translate((FieldInsnNode) node, code.owner.name, frame);
+                    translation.fields.translate((FieldInsnNode) node, code.owner(), frame);
             case CHECKCAST -> frame.push(cast((TypeInsnNode) node, frame.popReference()));
             default -> {
                 Operation operation = operationOf(node);
@@ -124,7 +124,7 @@ record Translator(MethodCode code, Iteration ir, Invariants invariants, Translat
     }
 
     private void assign(Instruction instruction, Operand operand, FrameState frame) {
-        int slot = instruction.localWritten();
+        int slot = code.localWritten(instruction.position());
         if (operand instanceof Operand.Primitive(var value)) {
             // A scope starts after the variable's first assignment, and may end with its last.
             value.named(code.nameOf(slot, instruction.position() + 1))
@@ -156,7 +156,7 @@ record Translator(MethodCode code, Iteration ir, Invariants invariants, Translat
             return object;
         }
         if (!node.desc.startsWith("[") || node.desc.endsWith(";")) {
-            Untranslatable.ifPresent(translation.linkage.checkCast(node.desc, code.owner.name));
+            Untranslatable.ifPresent(translation.linkage.checkCast(node.desc, code.owner()));
             invariants.require(new Guard.InstanceOf(object.source(), node.desc));
             return object;
         }

@@ -49,7 +49,7 @@ final class TypeInference {
         }
     }
 
-    /** The same as {@link LocalTypes#at}. */
+    /** By slot, a {@link Local#descriptor}; empty if the slot holds nothing that can be passed. */
     List<Optional<String>> localsBefore(AbstractInsnNode instruction) {
         Frame<BasicValue> frame = frames[method.instructions.indexOf(instruction)];
         List<Optional<String>> slots = new ArrayList<>();

@@ -3,11 +3,9 @@ package dev.lanewise.core.bytecode;
 import dev.lanewise.core.analysis.Graphs;
 import java.util.ArrayList;
 import java.util.HashMap;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.util.Set;
 
 /**
  * Lays the iterations of the {@link ShortLoop}s within a loop end to end, by copying their blocks.
@@ -26,11 +24,11 @@ final class Unrolling {
     private record Copy(CodeBlock block, List<Integer> trips) {}
 
     private final List<ShortLoop> loops;
-    private final Set<CodeBlock> region;
+    private final Cycle cycle;
 
     private Unrolling(Nesting nesting) {
         loops = nesting.shortLoops();
-        region = new HashSet<>(nesting.cycle().iteration());
+        cycle = nesting.cycle();
     }
 
     /** The same loop without short inner loops. */
@@ -38,7 +36,7 @@ final class Unrolling {
         Nesting nesting = Nesting.of(cycle);
         return nesting.shortLoops().isEmpty()
                 ? cycle
-                : Cycle.at(new Unrolling(nesting).copyFrom(cycle.header()));
+                : new Unrolling(nesting).copyFrom(cycle.header).cycle();
     }
 
     /** Edges that leave the copies lead to the original blocks, which are no part of the result. */
@@ -49,21 +47,15 @@ final class Unrolling {
                         first, copy -> successorsOf(copy).stream().filter(this::exists).toList());
         Map<Copy, CodeBlock> blocks = new HashMap<>();
         for (Copy copy : order) {
-            CodeBlock block = new CodeBlock(copy.block.start, copy.block.instructions);
-            block.rank = blocks.size();
-            blocks.put(copy, block);
+            blocks.put(copy, new CodeBlock(header.code, copy.block.start, copy.block.end));
         }
         for (Copy copy : order) {
-            CodeBlock from = Objects.requireNonNull(blocks.get(copy));
-            for (Copy next : successorsOf(copy)) {
-                CodeBlock to = blocks.get(next);
-                from.successors.add(to == null ? next.block : to);
-                if (to != null) {
-                    to.predecessors.add(from);
-                }
-            }
+            Objects.requireNonNull(blocks.get(copy)).successors =
+                    successorsOf(copy).stream()
+                            .map(next -> blocks.getOrDefault(next, next.block))
+                            .toArray(CodeBlock[]::new);
         }
-        return Objects.requireNonNull(blocks.get(first));
+        return FlowGraph.rank(Objects.requireNonNull(blocks.get(first)), order.size())[0];
     }
 
     private List<Copy> successorsOf(Copy from) {
@@ -72,8 +64,8 @@ final class Unrolling {
             List<Integer> trips = new ArrayList<>();
             for (int i = 0; i < loops.size(); i++) {
                 Cycle loop = loops.get(i).cycle();
-                boolean stays = loop.body().contains(from.block) && loop.body().contains(to);
-                trips.add(stays ? from.trips.get(i) + (to == loop.header() ? 1 : 0) : 0);
+                boolean stays = loop.contains(from.block) && loop.contains(to);
+                trips.add(stays ? from.trips.get(i) + (to == loop.header ? 1 : 0) : 0);
             }
             successors.add(new Copy(to, trips));
         }
@@ -86,6 +78,6 @@ final class Unrolling {
                 return false;
             }
         }
-        return region.contains(copy.block);
+        return cycle.iterates(copy.block);
     }
 }

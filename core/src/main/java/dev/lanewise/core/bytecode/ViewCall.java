@@ -42,30 +42,23 @@ public record ViewCall(Form form, boolean writes, char element, int unitBytes) {
     private static final String SEGMENT = "java/lang/foreign/MemorySegment";
     private static final String HANDLE = "java/lang/invoke/VarHandle";
 
-    /** By owner, then by name and descriptor. */
-    private static final Map<String, Map<String, ViewCall>> TABLE = new Table().build();
-
-    /** Whether an instance method reads or writes an element, rather than asks about its view. */
-    public static boolean accessesMemory(String owner, String name, String descriptor) {
-        ViewCall call = of(owner, name, descriptor);
-        return call != null && call.element != 'V';
-    }
-
-    static boolean accessesMemory(AbstractInsnNode node) {
-        ViewCall call = of(node);
+    /** Whether a call reads or writes an element, rather than asks about its view. */
+    static boolean accessesMemory(int opcode, Member callee) {
+        ViewCall call = of(opcode, callee.owner(), callee.name(), callee.descriptor());
         return call != null && call.element != 'V';
     }
 
     static @Nullable ViewCall of(AbstractInsnNode node) {
         return node instanceof MethodInsnNode call
-                        && (call.getOpcode() == Opcodes.INVOKEVIRTUAL
-                                || call.getOpcode() == Opcodes.INVOKEINTERFACE)
-                ? of(call.owner, call.name, call.desc)
+                ? of(call.getOpcode(), call.owner, call.name, call.desc)
                 : null;
     }
 
-    private static @Nullable ViewCall of(String owner, String name, String descriptor) {
-        Map<String, ViewCall> methods = TABLE.get(owner);
+    /** Most callees are not the JDK's, and for them the table need not be built. */
+    private static @Nullable ViewCall of(int opcode, String owner, String name, String descriptor) {
+        boolean isVirtual = opcode == Opcodes.INVOKEVIRTUAL || opcode == Opcodes.INVOKEINTERFACE;
+        Map<String, ViewCall> methods =
+                isVirtual && owner.startsWith("java/") ? Table.ROWS.get(owner) : null;
         return methods == null ? null : methods.get(name.concat(descriptor));
     }
 
@@ -76,6 +69,9 @@ public record ViewCall(Form form, boolean writes, char element, int unitBytes) {
 
     /** In a pattern, {@code #} stands for the element's letter and {@code %} for its name. */
     private static final class Table {
+        /** By owner, then by name and descriptor. */
+        static final Map<String, Map<String, ViewCall>> ROWS = new Table().build();
+
         private final Map<String, Map<String, ViewCall>> rows = new HashMap<>();
         private char element;
 

@@ -4,6 +4,7 @@ import static dev.lanewise.core.bytecode.Subject.refusalOf;
 import static java.util.stream.Collectors.joining;
 import static org.junit.jupiter.api.Assertions.*;
 import static org.objectweb.asm.Opcodes.*;
+import static org.objectweb.asm.Opcodes.ILOAD;
 
 import dev.lanewise.core.Refusal;
 import dev.lanewise.core.Refusal.Kind;
@@ -114,12 +115,24 @@ class LoopFinderTest {
     }
 
     @Test
-    void findsTheWaysIn() {
-        BytecodeLoop loop = FRAMED.loop("afterBranch");
-        assertEquals(List.of(IFGE), loop.entryJumps().stream().map(n -> n.getOpcode()).toList());
-        assertTrue(loop.isEnteredByFallThrough());
-        assertTrue(FRAMED.loop("handler").isEnteredByFallThrough());
-        assertEquals(List.of(), FRAMED.loop("handler").entryJumps());
+    void tellsTheBackEdgesFromTheWaysIn() {
+        assertEquals(
+                List.of(IFGE + " enters", GOTO + " repeats"), jumpsToHeader(FRAMED, "afterBranch"));
+        assertFalse(FRAMED.loop("afterBranch").bodyFallsIntoHeader());
+        assertEquals(List.of(GOTO + " repeats"), jumpsToHeader(FRAMED, "handler"));
+    }
+
+    private static List<String> jumpsToHeader(Subject subject, String name) {
+        RawMethod method = subject.method(name);
+        BytecodeLoop loop = subject.loop(name);
+        return IntStream.iterate(0, pc -> pc < method.size(), method::next)
+                .filter(
+                        pc ->
+                                IntStream.of(method.targetsAt(pc))
+                                        .anyMatch(to -> to == loop.header()))
+                .mapToObj(
+                        pc -> method.opcodeAt(pc) + (loop.repeatsFrom(pc) ? " repeats" : " enters"))
+                .toList();
     }
 
     @Test
@@ -167,10 +180,9 @@ class LoopFinderTest {
     void aTestAtTheBottomIsTheHeader() {
         Subject subject = Subject.assemble("([II)V", 2, code -> testAtBottom(code, new Label()));
         BytecodeLoop loop = subject.loop("run");
-        assertEquals(IFGT, loop.header().getNext().getOpcode());
-        assertFalse(loop.isEnteredByFallThrough());
-        assertEquals(List.of(GOTO), loop.entryJumps().stream().map(n -> n.getOpcode()).toList());
-
+        assertEquals(IFGT, subject.method("run").opcodeAt(loop.header() + 1));
+        assertTrue(loop.bodyFallsIntoHeader());
+        assertEquals(List.of(GOTO + " enters"), jumpsToHeader(subject, "run"));
         int[] array = new int[4];
         assertEquals(List.of(0L), Subject.interpret(subject.read("run"), array, 3));
         assertArrayEquals(new int[] {7, 7, 7, 0}, array);

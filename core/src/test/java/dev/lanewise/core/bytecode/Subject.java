@@ -19,7 +19,6 @@ import org.objectweb.asm.ClassWriter;
 import org.objectweb.asm.MethodVisitor;
 import org.objectweb.asm.Opcodes;
 import org.objectweb.asm.tree.ClassNode;
-import org.objectweb.asm.tree.MethodNode;
 
 /** A class named {@code Subject} whose loops a test looks at. */
 record Subject(ClassNode node) {
@@ -48,13 +47,22 @@ record Subject(ClassNode node) {
         return new Subject(node);
     }
 
-    List<BytecodeLoop> loops(String name) {
-        MethodNode method =
-                node.methods.stream()
-                        .filter(each -> each.name.equals(name))
+    private byte[] bytes() {
+        ClassWriter writer = new ClassWriter(0);
+        node.accept(writer);
+        return writer.toByteArray();
+    }
+
+    RawMethod method(String name) {
+        return new RawClass(bytes())
+                .methods().stream()
+                        .filter(each -> each.name().equals(name))
                         .findFirst()
                         .orElseThrow();
-        return LoopFinder.find(node, method);
+    }
+
+    List<BytecodeLoop> loops(String name) {
+        return LoopFinder.find(method(name));
     }
 
     BytecodeLoop loop(String name) {
@@ -63,10 +71,8 @@ record Subject(ClassNode node) {
 
     /** Reads a loop with no other class in sight. */
     Outcome<JavaLoop> read(BytecodeLoop loop) {
-        ClassWriter writer = new ClassWriter(0);
-        node.accept(writer);
         try {
-            Optional<ClassFile> self = Optional.of(new ClassFile(writer.toByteArray()));
+            Optional<ClassFile> self = Optional.of(new ClassFile(bytes()));
             return LoopReader.read(
                     loop,
                     "run",

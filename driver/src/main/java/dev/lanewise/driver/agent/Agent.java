@@ -80,6 +80,7 @@ public final class Agent {
         Engine engine =
                 new Engine(
                         jvm,
+                        new Switchboards(jvm),
                         new InstalledCode(options.classes(), jvm.countAgents() == 1),
                         compiler,
                         thread,

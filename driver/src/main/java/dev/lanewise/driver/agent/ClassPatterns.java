@@ -33,30 +33,29 @@ public record ClassPatterns(List<String> patterns) {
         return false;
     }
 
-    /**
-     * On a mismatch only the latest star need take more text: it can take all that others could.
-     */
+    /** The text between two stars may match at its first place: the next star takes the rest. */
     static boolean matches(String pattern, String name) {
-        int at = 0;
-        int afterStar = -1;
-        int starEnd = 0;
-        for (int i = 0; i < name.length(); ) {
-            if (at < pattern.length() && pattern.charAt(at) == '*') {
-                afterStar = ++at;
-                starEnd = i;
-            } else if (at < pattern.length() && pattern.charAt(at) == name.charAt(i)) {
-                at++;
-                i++;
-            } else if (afterStar >= 0) {
-                at = afterStar;
-                i = ++starEnd;
-            } else {
+        int first = pattern.indexOf('*');
+        if (first < 0) {
+            return pattern.equals(name);
+        }
+        int last = pattern.lastIndexOf('*');
+        int suffix = pattern.length() - last - 1;
+        int end = name.length() - suffix;
+        if (end < first
+                || !name.regionMatches(0, pattern, 0, first)
+                || !name.regionMatches(end, pattern, last + 1, suffix)) {
+            return false;
+        }
+        for (int star = first, at = first; star < last; ) {
+            int next = pattern.indexOf('*', star + 1);
+            at = name.indexOf(pattern.substring(star + 1, next), at, end);
+            if (at < 0) {
                 return false;
             }
+            at += next - star - 1;
+            star = next;
         }
-        while (at < pattern.length() && pattern.charAt(at) == '*') {
-            at++;
-        }
-        return at == pattern.length();
+        return true;
     }
 }

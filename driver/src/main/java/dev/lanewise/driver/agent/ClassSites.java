@@ -1,51 +1,102 @@
 package dev.lanewise.driver.agent;
 
+import dev.lanewise.driver.agent.Switchboards.Board;
 import dev.lanewise.driver.site.ClassRewriter.FoundLoop;
-import dev.lanewise.driver.site.Holder;
-import java.lang.invoke.CallSite;
-import java.lang.invoke.MethodHandles.Lookup;
+import dev.lanewise.driver.site.GatedCalls;
+import dev.lanewise.driver.site.GatedCalls.Address;
+import java.util.ArrayList;
 import java.util.List;
-import java.util.function.BiFunction;
+import java.util.Objects;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Links the sites of one class. Only the class's {@link Holder} refers to this, so the sites and
- * their machine code go when the class does.
+ * The sites of one class. Only their switches refer to this, so the sites and their machine code go
+ * when the class does.
  */
-final class ClassSites implements BiFunction<Lookup, Integer, CallSite> {
-    private final Engine engine;
-    private final byte[] classFile;
-    private final List<FoundLoop> loops;
-    private final List<LoopRecord> records;
-    private final @Nullable Site[] sites;
+final class ClassSites implements GatedCalls.Directory {
+    final Engine engine;
+    private final Module module;
+    private final String name;
+    private final InstalledCode.Seen file;
 
-    ClassSites(Engine engine, byte[] classFile, List<FoundLoop> loops, List<LoopRecord> records) {
+    /** These serve only while the class is rewritten. */
+    private final List<@Nullable Address> addresses = new ArrayList<>();
+
+    private @Nullable Board board;
+
+    // These are set before the class is defined.
+    private List<FoundLoop> loops = List.of();
+    private List<LoopRecord> records = List.of();
+    private long[] heat = {};
+
+    /** The name has slashes. */
+    ClassSites(Engine engine, Module module, String name, InstalledCode.Seen file) {
         this.engine = engine;
-        this.classFile = classFile;
-        this.loops = loops;
-        this.records = records;
-        sites = new Site[loops.size()];
+        this.module = module;
+        this.name = name;
+        this.file = file;
     }
 
     @Override
-    public CallSite apply(Lookup holder, Integer number) {
-        return number < 0 ? site(holder, ~number).liveness() : site(holder, number).link();
+    public Optional<String> obstacle() {
+        if (board == null) {
+            board = engine.switchboards().of(module, name).orElse(null);
+        }
+        return board == null
+                ? Optional.of("the class's loader does not give it the classes of java.lang")
+                : Optional.empty();
     }
 
-    private synchronized Site site(Lookup holder, int number) {
-        Site site = sites[number];
-        if (site == null) {
-
-            site =
-                    new Site(
-                            engine,
-                            records.get(number),
-                            classFile,
-                            loops.get(number),
-                            holder,
-                            number);
-            sites[number] = site;
+    @Override
+    public Address addressOf(int site) {
+        while (addresses.size() <= site) {
+            addresses.add(null);
         }
-        return site;
+        Address address = addresses.get(site);
+        while (address == null) {
+            address = Objects.requireNonNull(board).add(new Switch(this, site)).orElse(null);
+            if (address == null) {
+                board = engine.switchboards().add(module, name);
+            }
+            addresses.set(site, address);
+        }
+        return address;
+    }
+
+    /** Takes the class's loops once they have their calls, and a record for each. */
+    void finish(List<FoundLoop> found, List<LoopRecord> recorded) {
+        loops = found;
+        records = recorded;
+        heat = new long[found.size()];
+        addresses.clear();
+        file.retain();
+    }
+
+    /**
+     * Adds to a loop's heat, and returns the sum. The loops of a nest share it, so the outer one
+     * gets hot though it is rarely entered. Threads race for it, which can only delay that.
+     */
+    long warm(int site, long amount) {
+        return heat[loops.get(site).nest()] += amount;
+    }
+
+    FoundLoop loop(int site) {
+        return loops.get(site);
+    }
+
+    LoopRecord record(int site) {
+        return records.get(site);
+    }
+
+    /** The class, whose code has run. */
+    Class<?> type() {
+        ClassLoader loader = Objects.requireNonNull(module.getClassLoader());
+        return Objects.requireNonNull(engine.jvm().findLoaded(loader, name.replace('/', '.')));
+    }
+
+    /** The class's file without its calls, if it can still be had. */
+    Optional<byte[]> classFile() {
+        return file.read(module, name);
     }
 }

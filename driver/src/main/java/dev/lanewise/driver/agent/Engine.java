@@ -6,13 +6,11 @@ import dev.lanewise.driver.report.LoopReport;
 import dev.lanewise.driver.report.Verdict;
 import dev.lanewise.driver.site.ClassRewriter;
 import dev.lanewise.driver.site.ClassRewriter.FoundLoop;
-import dev.lanewise.driver.site.Holder;
+import dev.lanewise.driver.site.GatedCalls;
 import dev.lanewise.driver.site.LoopId;
-import java.security.ProtectionDomain;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.Executor;
-import java.util.concurrent.atomic.AtomicInteger;
 import org.jspecify.annotations.Nullable;
 
 /** Gives classes their call sites as they are defined, and keeps what the sites share. */
@@ -20,13 +18,14 @@ final class Engine {
     /**
      * How sites behave.
      *
-     * @param eager whether a site is linked at its first call, rather than when it is hot
+     * @param eager whether a site is compiled at its first entry, rather than when it is hot
      * @param force whether a call may cost a method its inlining, and a site never backs off
      * @param reports whether to keep a record of every loop and count its calls
      */
     record Mode(boolean eager, boolean force, boolean reports) {}
 
     private final JvmInternals jvm;
+    private final Switchboards switchboards;
     private final InstalledCode installed;
     private final ViewAccess views;
     private final KernelCompiler compiler;
@@ -35,18 +34,17 @@ final class Engine {
     private final Mode mode;
     private final @Nullable LoopRecords records;
 
-    /** A loader may try to define a class twice, and each try needs a holder of its own. */
-    private final AtomicInteger classCount = new AtomicInteger();
-
     /** The executor runs compilations, one at a time. */
     Engine(
             JvmInternals jvm,
+            Switchboards switchboards,
             InstalledCode installed,
             KernelCompiler compiler,
             Executor executor,
             Control control,
             Mode mode) {
         this.jvm = jvm;
+        this.switchboards = switchboards;
         this.installed = installed;
         views = new ViewAccess(jvm);
         this.compiler = compiler;
@@ -58,6 +56,10 @@ final class Engine {
 
     JvmInternals jvm() {
         return jvm;
+    }
+
+    Switchboards switchboards() {
+        return switchboards;
     }
 
     InstalledCode installed() {
@@ -85,15 +87,16 @@ final class Engine {
     }
 
     /**
-     * Defines a holder for a class that a loader is about to define.
+     * Gives sites to a class that a loader is about to define.
      *
      * @param name the class's internal name
      * @return the class file to define in place of the given one, or null if there is no change
      */
-    byte @Nullable [] prepare(
-            ClassLoader loader, String name, @Nullable ProtectionDomain domain, byte[] classFile) {
-        String holder = name + "$$Lanewise" + classCount.incrementAndGet();
-        ClassRewriter.Rewritten rewritten = ClassRewriter.rewrite(classFile, holder, mode.force);
+    byte @Nullable [] prepare(Module module, String name, InstalledCode.Seen file, byte[] bytes) {
+        ClassSites sites = new ClassSites(this, module, name, file);
+        ClassRewriter.Rewritten rewritten =
+                ClassRewriter.rewrite(
+                        bytes, new GatedCalls(switchboards.gates(), sites), mode.force);
         List<LoopRecord> found = new ArrayList<>();
         for (FoundLoop loop : rewritten.loops()) {
             Verdict verdict =
@@ -103,11 +106,7 @@ final class Engine {
             found.add(record(loop.id(), verdict));
         }
         if (rewritten.bytes().isPresent()) {
-            jvm.define(
-                    loader,
-                    Holder.write(holder, rewritten.loops(), mode.eager),
-                    domain,
-                    new ClassSites(this, classFile, rewritten.loops(), found));
+            sites.finish(rewritten.loops(), found);
         }
         return rewritten.bytes().orElse(null);
     }

@@ -3,6 +3,8 @@ package dev.lanewise.driver.agent;
 import java.io.IOException;
 import java.io.InputStream;
 import java.lang.ref.SoftReference;
+import java.security.CodeSource;
+import java.security.ProtectionDomain;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -10,12 +12,13 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.WeakHashMap;
 import java.util.zip.CRC32;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Knows which bytecode the JVM runs for a class, so that no other is ever inlined.
  *
- * <p>Each class file is seen as it loads, after other agents have changed it. The collector may
- * drop the copy, and then the class's resource stands in for it if it has the same checksum.
+ * <p>Each class file is seen as it loads, after other agents have changed it. If its copy has been
+ * dropped, the class's resource stands in for it, provided that it has the same checksum.
  */
 final class InstalledCode {
     /** What relies on the code of some classes. */
@@ -24,13 +27,46 @@ final class InstalledCode {
         void invalidate(String className);
     }
 
-    private record Seen(SoftReference<byte[]> bytes, long checksum) {}
+    /** One class file. */
+    static final class Seen {
+        private final SoftReference<byte[]> copy;
+        private final long checksum;
 
-    /** No file has this checksum. It marks a name that a loader has tried to define twice. */
-    private static final long AMBIGUOUS = -1;
+        /** Whether the class's resource is all but sure to have the same bytes. */
+        private final boolean isOnDisk;
+
+        @SuppressWarnings("UnusedVariable") // It keeps the soft reference from being cleared.
+        private byte @Nullable [] retained;
+
+        private Seen(byte[] bytes, boolean isOnDisk) {
+            copy = new SoftReference<>(bytes);
+            checksum = checksum(bytes);
+            this.isOnDisk = isOnDisk;
+        }
+
+        /** Keeps the copy if it may be the only one. The class is still being defined. */
+        void retain() {
+            retained = isOnDisk ? null : copy.get();
+        }
+
+        /** The name has slashes. */
+        Optional<byte[]> read(Module module, String name) {
+            return Optional.ofNullable(copy.get())
+                    .or(() -> resource(module, name).filter(bytes -> checksum(bytes) == checksum));
+        }
+    }
+
+    /** Of the files on disk, the latest so many keep their copies. */
+    private static final int RECENT = 512;
+
+    /** It stands for a name that a loader has tried to define twice. */
+    private static final Seen AMBIGUOUS = new Seen(new byte[0], false);
 
     private final ClassFilter classes;
     private final boolean isOnlyAgent;
+
+    private final @Nullable Seen[] recent = new Seen[RECENT];
+    private int oldest;
 
     // Modules and classes hash by identity, which loaders need not.
     private final Map<Module, Map<String, Seen>> seen = new WeakHashMap<>();
@@ -46,12 +82,16 @@ final class InstalledCode {
         this.classes = classes;
         this.isOnlyAgent = isOnlyAgent;
         // Loads the classes that this needs, which could not be loaded in the course of loading.
-        loading(InstalledCode.class.getModule(), "", new byte[0]);
+        loading(
+                InstalledCode.class.getModule(),
+                "",
+                InstalledCode.class.getProtectionDomain(),
+                new byte[0]);
     }
 
     /** Notes a class that is about to be defined. The name has slashes. */
-    void loading(Module module, String name, byte[] classFile) {
-        Seen file = new Seen(new SoftReference<>(classFile), checksum(classFile));
+    Seen loading(Module module, String name, @Nullable ProtectionDomain domain, byte[] classFile) {
+        Seen file = new Seen(classFile, isOnDisk(module, domain));
         synchronized (this) {
             Map<String, Seen> files = seen.get(module);
             if (files == null) {
@@ -60,9 +100,26 @@ final class InstalledCode {
             }
             Seen earlier = files.put(name, file);
             if (earlier != null && earlier.checksum != file.checksum) {
-                files.put(name, new Seen(new SoftReference<>(null), AMBIGUOUS));
+                files.put(name, AMBIGUOUS);
+            }
+            if (file.isOnDisk) {
+                if (recent[oldest] instanceof Seen dropped) {
+                    dropped.copy.clear();
+                }
+                recent[oldest] = file;
+                oldest = (oldest + 1) % RECENT;
             }
         }
+        return file;
+    }
+
+    /** Only the JDK's own loaders are known to define what their resources hold. */
+    private boolean isOnDisk(Module module, @Nullable ProtectionDomain domain) {
+        ClassLoader loader = module.getClassLoader();
+        CodeSource source = domain == null ? null : domain.getCodeSource();
+        boolean hasFile = source != null && source.getLocation() != null;
+        return isOnlyAgent
+                && (loader == null || (hasFile && loader.getClass().getClassLoader() == null));
     }
 
     /** Whoever redefines a class may change it again after the agent has seen it. */
@@ -91,19 +148,18 @@ final class InstalledCode {
             dependents.computeIfAbsent(type, _ -> new WeakHashMap<>()).put(dependent, true);
             file = seen.getOrDefault(type.getModule(), Map.of()).get(name);
         }
-        if (type.isHidden() || !classes.mayInline(type.getName())) {
+        if (type.isHidden() || file == AMBIGUOUS || !classes.mayInline(type.getName())) {
             return Optional.empty();
         }
         if (file == null) {
             boolean isShipped = type.getClassLoader() == null && type.getModule().isNamed();
-            return isOnlyAgent && isShipped ? resource(type, name) : Optional.empty();
+            return isOnlyAgent && isShipped ? resource(type.getModule(), name) : Optional.empty();
         }
-        return Optional.ofNullable(file.bytes.get())
-                .or(() -> resource(type, name).filter(bytes -> checksum(bytes) == file.checksum));
+        return file.read(type.getModule(), name);
     }
 
-    private static Optional<byte[]> resource(Class<?> type, String name) {
-        try (InputStream stream = type.getModule().getResourceAsStream(name + ".class")) {
+    private static Optional<byte[]> resource(Module module, String name) {
+        try (InputStream stream = module.getResourceAsStream(name + ".class")) {
             return stream == null ? Optional.empty() : Optional.of(stream.readAllBytes());
         } catch (IOException unreadable) {
             return Optional.empty();

@@ -8,6 +8,7 @@ import java.lang.invoke.MethodHandles.Lookup;
 import java.lang.reflect.Field;
 import java.lang.reflect.Method;
 import java.security.ProtectionDomain;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** What the agent needs to know of classes and do to them, and the JDK has no public way for. */
@@ -23,16 +24,18 @@ final class JvmInternals {
     JvmInternals(Lookup privileged) throws ReflectiveOperationException {
         Lookup loader = MethodHandles.privateLookupIn(ClassLoader.class, privileged);
         defineClass =
-                loader.findVirtual(
+                loader.findStatic(
                         ClassLoader.class,
-                        "defineClass",
+                        "defineClass1",
                         methodType(
                                 Class.class,
+                                ClassLoader.class,
                                 String.class,
                                 byte[].class,
                                 int.class,
                                 int.class,
-                                ProtectionDomain.class));
+                                ProtectionDomain.class,
+                                String.class));
         findLoadedClass =
                 loader.findVirtual(
                         ClassLoader.class,
@@ -97,15 +100,24 @@ final class JvmInternals {
     }
 
     /**
-     * Defines a class in another's loader, with data that {@link MethodHandles#classData} gives.
+     * Defines and initializes a class in any loader, where null is the JDK's own.
+     *
+     * @param data what {@link MethodHandles#classDataAt} gives the class
      */
-    void define(ClassLoader loader, byte[] bytes, @Nullable ProtectionDomain domain, Object data) {
+    void define(@Nullable ClassLoader loader, byte[] bytes, List<?> data) {
         try {
             Class<?> defined =
                     (Class<?>)
                             defineClass.invokeExact(
-                                    loader, (String) null, bytes, 0, bytes.length, domain);
-            setClassData.invokeExact(defined, data);
+                                    loader,
+                                    (String) null,
+                                    bytes,
+                                    0,
+                                    bytes.length,
+                                    (ProtectionDomain) null,
+                                    (String) null);
+            setClassData.invokeExact(defined, (Object) data);
+            Class.forName(defined.getName(), true, loader);
         } catch (Throwable e) {
             throw unchecked(e);
         }

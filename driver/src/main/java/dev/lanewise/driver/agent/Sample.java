@@ -3,6 +3,7 @@ package dev.lanewise.driver.agent;
 import dev.lanewise.core.analysis.Graphs;
 import dev.lanewise.core.bytecode.Local;
 import dev.lanewise.core.bytecode.Source;
+import dev.lanewise.driver.site.Signature;
 import dev.lanewise.driver.site.Sources;
 import java.lang.invoke.MethodHandle;
 import java.util.ArrayList;
@@ -46,7 +47,8 @@ record Sample(List<Local> inputs, List<@Nullable Object> values) {
             List<@Nullable Object> operands,
             Function<Source.Field, MethodHandle> getters) {
         return switch (source) {
-            case Source.Variable(var local) -> new Found(values.get(inputs.indexOf(local)), true);
+            case Source.Variable(var local) ->
+                    new Found(values.get(Signature.indexOf(local, inputs)), true);
             case Source.IntConstant(int value) -> new Found(value, true);
             case Source.Computed computed ->
                     operands.getFirst() instanceof Integer left

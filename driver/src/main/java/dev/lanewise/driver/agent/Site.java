@@ -6,29 +6,28 @@ import dev.lanewise.core.Outcome;
 import dev.lanewise.core.Refusal;
 import dev.lanewise.core.Refusal.Kind;
 import dev.lanewise.core.bytecode.JavaLoop;
-import dev.lanewise.core.bytecode.LoopInterface;
 import dev.lanewise.core.bytecode.Utf16;
 import dev.lanewise.driver.report.Verdict;
-import dev.lanewise.driver.site.ClassRewriter.FoundLoop;
-import dev.lanewise.driver.site.Holder;
+import dev.lanewise.driver.site.IdleSite;
 import dev.lanewise.driver.site.LinkedKernel;
 import dev.lanewise.driver.site.LiveSite;
+import dev.lanewise.driver.site.Signature;
 import dev.lanewise.runtime.site.Backoff;
-import java.lang.invoke.CallSite;
 import java.lang.invoke.MethodHandle;
 import java.lang.invoke.MethodHandles;
-import java.lang.invoke.MethodHandles.Lookup;
 import java.lang.invoke.MethodType;
-import java.lang.invoke.MutableCallSite;
+import java.lang.ref.WeakReference;
 import java.util.Arrays;
 import java.util.Objects;
+import java.util.Optional;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicInteger;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The call site of a hot loop. It starts idle, and compiling leaves it live, or idle for good, or
- * waiting: for a class that the loop needs, or for a look at the loop's objects. Each change makes
- * the JIT compiler discard the callers' code, so there are few.
+ * A hot loop. Compiling leaves it live, or retired for good, or waiting: for a class that the loop
+ * needs, or for a look at the loop's objects. Its switch stays cold until it is live or retired,
+ * since each change makes the JIT compiler discard the callers' code.
  */
 final class Site implements InstalledCode.Dependent, Backoff.Owner, Control.Switched {
     /** A waiting site tries again after 1, 2, 4, ... entries, up to this many. */
@@ -44,54 +43,69 @@ final class Site implements InstalledCode.Dependent, Backoff.Owner, Control.Swit
         RETIRED
     }
 
+    /**
+     * The handles of a waiting site.
+     *
+     * @param sampler offers the loop's inputs to the compiler, and then takes the site as it is
+     */
+    private record Waiting(MethodHandle idle, MethodHandle sampler) {}
+
     private final Engine engine;
     private final LoopRecord record;
-    private final byte[] classFile;
-    private final LoopInterface locals;
-    private final Lookup holder;
-    private final int number;
-    private final boolean isReentered;
-    private final MethodHandle idle;
-    private final MutableCallSite callSite;
-    private final MutableCallSite liveness = new MutableCallSite(MethodHandles.zero(boolean.class));
+    private final ClassSites owner;
+    private final Signature signature;
+    private final Switch gate;
+    private final AtomicBoolean isRequested = new AtomicBoolean();
     private final AtomicInteger entriesWhileWaiting = new AtomicInteger();
 
     // These change under the site's lock.
     private volatile State state = State.NEW;
+    private volatile @Nullable MethodHandle current;
+    private volatile @Nullable Waiting waiting;
     private @Nullable MethodHandle withKernel;
     private boolean restsOnGuesses;
     private int secondGuesses;
 
-    /** The class file is the loop's, without its calls. */
-    Site(
-            Engine engine,
-            LoopRecord record,
-            byte[] classFile,
-            FoundLoop loop,
-            Lookup holder,
-            int number) {
-        this.engine = engine;
-        this.record = record;
-        this.classFile = classFile;
-        locals = loop.call().orElseThrow();
-        isReentered = loop.isReentered();
-        this.holder = holder;
-        this.number = number;
-        idle = Holder.idle(holder, number, locals);
-        callSite = new MutableCallSite(idle);
+    /** The number is the loop's among those of its class. */
+    Site(ClassSites owner, int number, Switch gate) {
+        this.owner = owner;
+        this.gate = gate;
+        engine = owner.engine;
+        record = owner.record(number);
+        signature = new Signature(owner.loop(number).call().orElseThrow());
     }
 
-    /**
-     * Asks for a compilation. Threads that race to link the site each ask, and the first counts.
-     */
-    CallSite link() {
-        engine.executor().execute(() -> compile(State.NEW, null));
-        return callSite;
+    /** What an entry that finds the switch cold is to call, or null. */
+    @Nullable MethodHandle handleForEntry() {
+        // Every eager entry waits for the compilation, of which the first counts.
+        if (state == State.NEW
+                && (engine.mode().eager()
+                        || (!isRequested.get() && !isRequested.getAndSet(true)))) {
+            request(State.NEW, null);
+        }
+        if (state != State.WAITING) {
+            return current;
+        }
+        boolean isDue = Integer.bitCount(entriesWhileWaiting.incrementAndGet()) == 1;
+        return isDue ? Objects.requireNonNull(waiting).sampler : null;
     }
 
-    /** Tells the loop's rare paths whether to come back to the site. */
-    CallSite liveness() {
-        return liveness;
+    /** A compilation in the queue does not keep the loop's class loaded. */
+    private void request(State expected, @Nullable Sample sample) {
+        WeakReference<Site> queued = new WeakReference<>(this);
+        try {
+            engine.executor()
+                    .execute(
+                            () -> {
+                                if (queued.get() instanceof Site site) {
+                                    site.compile(expected, sample);
+                                }
+                            });
+        } catch (StackOverflowError e) {
+            isRequested.set(false);
+        } catch (RuntimeException | Error noThread) {
+            failed(noThread);
+        }
     }
 
     private void compile(State expected, @Nullable Sample sample) {
@@ -100,11 +114,8 @@ final class Site implements InstalledCode.Dependent, Backoff.Owner, Control.Swit
         }
         long start = System.nanoTime();
         try {
-            ClassLoader loader = Objects.requireNonNull(holder.lookupClass().getClassLoader());
-            Class<?> owner = engine.jvm().findLoaded(loader, record.id.className());
-            JvmLinkage linkage =
-                    new JvmLinkage(engine, Objects.requireNonNull(owner), this, sample);
-            Outcome<JavaLoop> read = record.id.readFrom(classFile, linkage);
+            JvmLinkage linkage = new JvmLinkage(engine, owner.type(), this, sample);
+            Outcome<JavaLoop> read = read(linkage);
             if (sample == null && linkage.consultedSample()) {
                 await();
                 return;
@@ -117,6 +128,14 @@ final class Site implements InstalledCode.Dependent, Backoff.Owner, Control.Swit
             failed(bug);
         }
         engine.control().compiled(record.id, record.verdict(), System.nanoTime() - start);
+    }
+
+    private Outcome<JavaLoop> read(JvmLinkage linkage) {
+        Optional<byte[]> classFile = owner.classFile();
+        return classFile.isPresent()
+                ? record.id.readFrom(classFile.orElseThrow(), linkage)
+                : new Refusal(Kind.HOST, record.id.line(), "its class file has changed or gone")
+                        .outcome();
     }
 
     /** A loop over strings gets a kernel for each of their two encodings. */
@@ -180,17 +199,15 @@ final class Site implements InstalledCode.Dependent, Backoff.Owner, Control.Swit
             restsOnGuesses = guessed;
             record.decide(verdict);
             engine.control().goingLive(this);
-            withKernel = live;
-            enter(State.LIVE, engine.control().isEnabled() ? live : idle);
+            withKernel = live.asType(signature.type());
+            enter(State.LIVE, engine.control().isEnabled() ? withKernel : null);
         }
     }
 
     @Override
     public synchronized void followSwitch() {
         if (state == State.LIVE) {
-            enter(
-                    State.LIVE,
-                    engine.control().isEnabled() ? Objects.requireNonNull(withKernel) : idle);
+            enter(State.LIVE, engine.control().isEnabled() ? withKernel : null);
         }
     }
 
@@ -203,42 +220,30 @@ final class Site implements InstalledCode.Dependent, Backoff.Owner, Control.Swit
         }
     }
 
-    /** An entry that starts a compilation then takes the site as it is, which may be live. */
     private synchronized void await() {
         if (state == State.NEW || state == State.LIVE) {
-            MethodType type = idle.type();
+            MethodType type = signature.type();
             MethodHandle offer =
-                    bind(this, "offer", methodType(void.class, Object[].class))
+                    bind(this, "offer", methodType(MethodHandle.class, Object[].class))
                             .asCollector(Object[].class, type.parameterCount())
-                            .asType(type.changeReturnType(void.class));
-            MethodHandle isLive = bind(this, "isLive", methodType(boolean.class));
-            MethodHandle isDue = bind(this, "isDue", methodType(boolean.class));
-            MethodHandle ifLive =
-                    MethodHandles.guardWithTest(isLive, callSite.dynamicInvoker(), idle);
-            enter(
-                    State.WAITING,
-                    MethodHandles.guardWithTest(
-                            isDue, MethodHandles.foldArguments(ifLive, offer), idle));
+                            .asType(type.changeReturnType(MethodHandle.class));
+            waiting =
+                    new Waiting(
+                            IdleSite.define(signature),
+                            MethodHandles.foldArguments(MethodHandles.exactInvoker(type), offer));
+            current = null;
+            state = State.WAITING;
+            gate.cool();
         }
     }
 
-    /** The call site calls this while it waits. */
-    boolean isDue() {
-        return Integer.bitCount(entriesWhileWaiting.incrementAndGet()) == 1;
+    /** The sampler calls this with the loop's inputs, and then the result with the same. */
+    MethodHandle offer(@Nullable Object[] inputs) {
+        request(State.WAITING, new Sample(signature.locals().inputs(), Arrays.asList(inputs)));
+        return Objects.requireNonNullElse(current, Objects.requireNonNull(waiting).idle);
     }
 
-    /** The call site calls this with the loop's inputs. */
-    void offer(@Nullable Object[] inputs) {
-        Sample sample = new Sample(locals.inputs(), Arrays.asList(inputs));
-        engine.executor().execute(() -> compile(State.WAITING, sample));
-    }
-
-    /** The call site calls this after an offer. */
-    boolean isLive() {
-        return state == State.LIVE;
-    }
-
-    /** The call site calls this. */
+    /** The live site calls this. */
     void failed(Throwable bug) {
         retire(new Verdict.Failed(bug));
     }
@@ -269,20 +274,15 @@ final class Site implements InstalledCode.Dependent, Backoff.Owner, Control.Swit
     private synchronized void retire(Verdict verdict) {
         if (state != State.RETIRED) {
             record.decide(verdict);
-            enter(State.RETIRED, idle);
+            enter(State.RETIRED, null);
             withKernel = null;
             engine.control().retired(this, record.id, verdict);
         }
     }
 
-    private void enter(State next, MethodHandle target) {
-        if (!callSite.getTarget().equals(target)) {
-            callSite.setTarget(target);
-        }
-        if (isReentered && (state == State.LIVE || next == State.LIVE)) {
-            liveness.setTarget(MethodHandles.constant(boolean.class, next == State.LIVE));
-            Holder.wake(holder, number);
-        }
+    private void enter(State next, @Nullable MethodHandle handle) {
+        gate.fix(handle);
+        current = handle;
         state = next;
     }
 

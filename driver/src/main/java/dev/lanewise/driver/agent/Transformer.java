@@ -41,7 +41,7 @@ final class Transformer implements ClassFileTransformer {
         if (name == null || (name.startsWith("dev/lanewise/") && ownDomain.equals(domain))) {
             return null;
         }
-        engine.installed().loading(module, name, classFile);
+        InstalledCode.Seen file = engine.installed().loading(module, name, domain, classFile);
         if (loader == null || isInJdk(module, loader)) {
             return null;
         }
@@ -51,7 +51,7 @@ final class Transformer implements ClassFileTransformer {
         }
         try {
             if (ClassRewriter.knowsVersionOf(classFile)) {
-                return engine.prepare(loader, name, domain, classFile);
+                return engine.prepare(module, name, file, classFile);
             }
             skipNewerVersion(className);
         } catch (RuntimeException | Error bug) {

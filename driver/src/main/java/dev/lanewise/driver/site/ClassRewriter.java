@@ -1,34 +1,25 @@
 package dev.lanewise.driver.site;
 
 import dev.lanewise.core.Outcome;
-import dev.lanewise.core.Refusal;
 import dev.lanewise.core.bytecode.BytecodeLoop;
 import dev.lanewise.core.bytecode.LoopFinder;
 import dev.lanewise.core.bytecode.LoopInterface;
+import dev.lanewise.core.bytecode.LoopScreen;
+import dev.lanewise.core.bytecode.RawClass;
+import dev.lanewise.core.bytecode.RawMethod;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
-import java.util.HashMap;
+import java.util.Arrays;
 import java.util.List;
-import java.util.Map;
-import java.util.Objects;
 import java.util.Optional;
-import java.util.function.Predicate;
-import org.jspecify.annotations.Nullable;
-import org.objectweb.asm.ClassReader;
-import org.objectweb.asm.ClassVisitor;
-import org.objectweb.asm.ClassWriter;
-import org.objectweb.asm.MethodVisitor;
 import org.objectweb.asm.Opcodes;
-import org.objectweb.asm.tree.ClassNode;
-import org.objectweb.asm.tree.MethodNode;
 
 /**
- * Gives each loop over primitive arrays a call of a static method in another class, its {@link
- * Holder}. The class gains no member, so reflection, serialization and redefinition see no
- * difference, and the call is legal in class files of every version. Other methods are copied
- * unparsed.
+ * Gives each loop over primitive memory a call of its site. The class gains no member, so
+ * reflection, serialization and redefinition see no difference, and the call is legal in class
+ * files of every version. All but the code of those loops' methods is copied byte for byte.
  */
-public final class ClassRewriter extends ClassVisitor {
+public final class ClassRewriter {
     /**
      * A loop over primitive arrays, with what its call passes or why it has none.
      *
@@ -42,33 +33,31 @@ public final class ClassRewriter extends ClassVisitor {
      * A class with its calls.
      *
      * @param bytes empty if no loop got a call
-     * @param loops each calls the holder's site with the number of its place here
+     * @param loops each calls the site with the number of its place here
      */
     public record Rewritten(Optional<byte[]> bytes, List<FoundLoop> loops) {}
 
+    /** A method's new code, and where the old lies in the file. */
+    private record Replacement(int start, int end, ByteSink code) {}
+
     private static final int MAJOR_VERSION_OFFSET = 6;
     private static final int NEWEST_VERSION = Opcodes.V27;
+    private static final Rewritten UNTOUCHED = new Rewritten(Optional.empty(), List.of());
 
-    private final Map<Integer, Integer> codeSizes;
-    private final String holder;
+    private final RawClass file;
+    private final String className;
+    private final SiteCalls calls;
     private final boolean force;
-    private final @Nullable Predicate<LoopId> chosen;
-    private final ClassNode owner = new ClassNode();
+    private final ConstantPool pool;
     private final List<FoundLoop> loops = new ArrayList<>();
-    private int methodCount;
-    private boolean changed;
+    private final List<Replacement> replacements = new ArrayList<>();
 
-    private ClassRewriter(
-            ClassWriter writer,
-            Map<Integer, Integer> codeSizes,
-            String holder,
-            boolean force,
-            @Nullable Predicate<LoopId> chosen) {
-        super(Opcodes.ASM9, writer);
-        this.codeSizes = codeSizes;
-        this.holder = holder;
+    private ClassRewriter(RawClass file, SiteCalls calls, boolean force) {
+        this.file = file;
+        this.calls = calls;
         this.force = force;
-        this.chosen = chosen;
+        className = file.name().replace('/', '.');
+        pool = new ConstantPool(file);
     }
 
     /** Whether a class file is old enough to {@link #rewrite}. */
@@ -79,109 +68,87 @@ public final class ClassRewriter extends ClassVisitor {
     /**
      * Rewrites one class file.
      *
-     * @param holder the holder's internal name, in the class's package
      * @param force whether a call may cost a method its inlining
      */
-    public static Rewritten rewrite(byte[] classFile, String holder, boolean force) {
-        return rewrite(classFile, holder, force, null);
-    }
-
-    /** Gives calls only to the chosen loops; null chooses all. */
-    public static Rewritten rewrite(
-            byte[] classFile, String holder, boolean force, @Nullable Predicate<LoopId> chosen) {
-        ClassReader reader = new ClassReader(classFile);
-        Map<Integer, Integer> codeSizes = LoopScreen.codeSizes(reader);
-        if (codeSizes.isEmpty()) {
-            return new Rewritten(Optional.empty(), List.of());
-        }
-        ClassWriter writer = new ClassWriter(reader, 0);
-        ClassRewriter rewriter = new ClassRewriter(writer, codeSizes, holder, force, chosen);
-        reader.accept(rewriter, ClassReader.EXPAND_FRAMES);
-        return new Rewritten(
-                rewriter.changed ? Optional.of(writer.toByteArray()) : Optional.empty(),
-                rewriter.loops);
-    }
-
-    @Override
-    public void visit(
-            int version, int access, String name, String generic, String parent, String[] faces) {
-        super.visit(version, access, name, generic, parent, faces);
-        owner.visit(version, access, name, generic, parent, faces);
-    }
-
-    @Override
-    public MethodVisitor visitMethod(
-            int access, String name, String descriptor, String generic, String[] thrown) {
-        MethodVisitor output = super.visitMethod(access, name, descriptor, generic, thrown);
-        Integer codeSize = codeSizes.get(methodCount++);
-        if (codeSize == null) {
-            return output;
-        }
-        return new MethodNode(api, access, name, descriptor, generic, thrown) {
-            @Override
-            public void visitEnd() {
-                insertCalls(this, codeSize);
-                accept(output);
+    public static Rewritten rewrite(byte[] classFile, SiteCalls calls, boolean force) {
+        RawClass file = new RawClass(classFile);
+        ClassRewriter rewriter = null;
+        for (RawMethod method : file.methods()) {
+            if (LoopScreen.passes(method)) {
+                rewriter = rewriter == null ? new ClassRewriter(file, calls, force) : rewriter;
+                rewriter.insertCalls(method);
             }
-        };
+        }
+        return rewriter == null ? UNTOUCHED : new Rewritten(rewriter.assemble(), rewriter.loops);
     }
 
-    private void insertCalls(MethodNode method, int codeSize) {
-        CallInserter inserter = new CallInserter(method, codeSize, force);
+    private void insertCalls(RawMethod method) {
         List<BytecodeLoop> found = new ArrayList<>();
-        for (BytecodeLoop loop : LoopFinder.find(owner, method)) {
+        for (BytecodeLoop loop : LoopFinder.find(method)) {
             if (loop.isCandidate()) {
                 found.add(loop);
             }
         }
+        CallInserter inserter = new CallInserter(method, pool, calls, force);
         int first = loops.size();
-        Map<BytecodeLoop, Outcome<LoopInterface>> calls = new HashMap<>();
+        FoundLoop[] sites = new FoundLoop[found.size()];
         // Inner loops have the first claim on the method's size.
         for (boolean innermost : new boolean[] {true, false}) {
-            for (int i = 0; i < found.size(); i++) {
+            for (int i = 0; i < sites.length; i++) {
                 BytecodeLoop loop = found.get(i);
                 if (loop.isInnermost() == innermost) {
-                    calls.put(
-                            loop,
-                            chosen == null || chosen.test(idOf(method, loop))
-                                    ? inserter.insert(loop, holder, first + i)
-                                    : new Refusal(
-                                                    Refusal.Kind.COST,
-                                                    loop.line(),
-                                                    "it has no kernel")
-                                            .outcome());
+                    LoopId id =
+                            new LoopId(
+                                    className,
+                                    method.name(),
+                                    method.descriptor(),
+                                    loop.ordinal(),
+                                    loop.line());
+                    Outcome<LoopInterface> call = inserter.insert(loop, id, first + i);
+                    int nest = first + nestOf(i, found);
+                    sites[i] = new FoundLoop(id, call, nest, inserter.isReentered(loop));
                 }
             }
         }
-        for (BytecodeLoop loop : found) {
-            Outcome<LoopInterface> call = Objects.requireNonNull(calls.get(loop));
-            changed |= call instanceof Outcome.Done<LoopInterface>;
-            loops.add(
-                    new FoundLoop(
-                            idOf(method, loop),
-                            call,
-                            first + nestOf(loop, found),
-                            inserter.isReentered(loop)));
+        loops.addAll(Arrays.asList(sites));
+        Optional<ByteSink> code = inserter.finish();
+        if (code.isPresent()) {
+            int start = method.codeAttribute();
+            replacements.add(new Replacement(start, file.nextAttribute(start), code.orElseThrow()));
         }
     }
 
-    private LoopId idOf(MethodNode method, BytecodeLoop loop) {
-        return new LoopId(
-                owner.name.replace('/', '.'),
-                method.name,
-                method.desc,
-                loop.ordinal(),
-                loop.line());
-    }
-
-    /** The place of the outermost loop that can have a call and that is or contains this one. */
-    private static int nestOf(BytecodeLoop loop, List<BytecodeLoop> found) {
-        BytecodeLoop nest = loop;
-        for (BytecodeLoop outer : found) {
-            if (outer.contains(nest) && outer.locals() instanceof Outcome.Done<LoopInterface>) {
-                nest = outer;
+    /** The place of the outermost loop that can have a call and that is or contains a given one. */
+    private static int nestOf(int loop, List<BytecodeLoop> found) {
+        int nest = loop;
+        for (int i = 0; i < found.size() && found.get(nest).depth() > 1; i++) {
+            BytecodeLoop outer = found.get(i);
+            if (outer.contains(found.get(nest))
+                    && outer.erasedLocals() instanceof Outcome.Done<LoopInterface>) {
+                nest = i;
             }
         }
-        return found.indexOf(nest);
+        return nest;
+    }
+
+    private Optional<byte[]> assemble() {
+        if (replacements.isEmpty()) {
+            return Optional.empty();
+        }
+        byte[] bytes = file.bytes();
+        int size = bytes.length + pool.growth();
+        for (Replacement replacement : replacements) {
+            size += replacement.code.size() - (replacement.end - replacement.start);
+        }
+        ByteSink out = new ByteSink(size);
+        pool.writeHead(out);
+        int copied = file.poolEnd();
+        for (Replacement replacement : replacements) {
+            out.write(bytes, copied, replacement.start - copied);
+            out.append(replacement.code);
+            copied = replacement.end;
+        }
+        out.write(bytes, copied, bytes.length - copied);
+        return Optional.of(out.toByteArray());
     }
 }

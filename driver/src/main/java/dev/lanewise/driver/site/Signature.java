@@ -1,9 +1,11 @@
 package dev.lanewise.driver.site;
 
 import static org.objectweb.asm.Opcodes.*;
+import static org.objectweb.asm.Opcodes.ALOAD;
 
 import dev.lanewise.core.bytecode.Local;
 import dev.lanewise.core.bytecode.LoopInterface;
+import java.lang.invoke.MethodType;
 import java.util.ArrayList;
 import java.util.List;
 import org.objectweb.asm.MethodVisitor;
@@ -36,8 +38,8 @@ public record Signature(LoopInterface locals) {
         return new Signature(new LoopInterface(inputs, state));
     }
 
-    /** Goes by slot: the first use of a record's {@code equals} would slow a class's loading. */
-    static int indexOf(Local local, List<Local> among) {
+    /** Goes by slot, so it finds a local whose type is erased. */
+    public static int indexOf(Local local, List<Local> among) {
         for (int i = 0; i < among.size(); i++) {
             if (among.get(i).slot() == local.slot()) {
                 return i;
@@ -50,6 +52,11 @@ public record Signature(LoopInterface locals) {
         return Type.getType(local.descriptor());
     }
 
+    /** How far a local's load and store come after those of an {@code int}. */
+    private static int opcodeOffset(Local local) {
+        return local.isReference() ? ALOAD - ILOAD : "IJFD".indexOf(local.descriptor().charAt(0));
+    }
+
     public Type result() {
         return locals.isStatePacked() ? Type.LONG_TYPE : STATE_BUFFER;
     }
@@ -59,12 +66,19 @@ public record Signature(LoopInterface locals) {
         for (Local input : locals.inputs()) {
             descriptor.append(input.descriptor());
         }
-        return descriptor.append(')').append(result().getDescriptor()).toString();
+        return descriptor.append(')').append(locals.isStatePacked() ? "J" : "[J").toString();
+    }
+
+    public MethodType type() {
+        return MethodType.fromMethodDescriptorString(descriptor(), null);
     }
 
     /** The stack that a caller needs: the inputs, or two {@code long}s and a shift count. */
     int stackSlots() {
-        int inputs = (Type.getArgumentsAndReturnSizes(descriptor()) >> 2) - 1;
+        int inputs = 0;
+        for (Local input : locals.inputs()) {
+            inputs += input.isWide() ? 2 : 1;
+        }
         return Math.max(inputs, locals.state().size() > 1 ? 5 : 2);
     }
 
@@ -120,7 +134,7 @@ public record Signature(LoopInterface locals) {
     }
 
     public static void push(MethodVisitor code, Local local) {
-        code.visitVarInsn(typeOf(local).getOpcode(ILOAD), local.slot());
+        code.visitVarInsn(ILOAD + opcodeOffset(local), local.slot());
     }
 
     /** Pushes a primitive's bits as a {@code long}. */
@@ -138,7 +152,7 @@ public record Signature(LoopInterface locals) {
 
     private static void popBits(MethodVisitor code, Local local) {
         fromBits(code, local.descriptor());
-        code.visitVarInsn(typeOf(local).getOpcode(ISTORE), local.slot());
+        code.visitVarInsn(ISTORE + opcodeOffset(local), local.slot());
     }
 
     /** Turns the {@code long} on the stack into the primitive that has its bits. */

@@ -23,6 +23,7 @@ import java.util.function.ToLongFunction;
  */
 public final class RewritingLoader extends ClassLoader {
     static final JvmInternals JVM = internals();
+    private static final Switchboards SWITCHBOARDS = new Switchboards(JVM);
     private static final ViewAccess VIEWS = new ViewAccess(JVM);
 
     private final Map<String, byte[]> classes;
@@ -39,6 +40,7 @@ public final class RewritingLoader extends ClassLoader {
         engine =
                 new Engine(
                         JVM,
+                        SWITCHBOARDS,
                         new InstalledCode(ClassFilter.DEFAULT, true),
                         compiler,
                         Runnable::run,
@@ -107,8 +109,10 @@ public final class RewritingLoader extends ClassLoader {
         if (loaded != null) {
             return loaded;
         }
-        engine.installed().loading(getUnnamedModule(), name.replace('.', '/'), original);
-        byte[] rewritten = engine.prepare(this, name.replace('.', '/'), null, original);
+        String internal = name.replace('.', '/');
+        InstalledCode.Seen file =
+                engine.installed().loading(getUnnamedModule(), internal, null, original);
+        byte[] rewritten = engine.prepare(getUnnamedModule(), internal, file, original);
         byte[] bytes = rewritten == null ? original : rewritten;
         return defineClass(name, bytes, 0, bytes.length);
     }

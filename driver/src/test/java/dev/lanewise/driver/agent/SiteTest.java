@@ -173,12 +173,12 @@ class SiteTest {
     }
 
     @Test
-    void aLoopOverAHugeArrayIsHotAtItsSecondEntry() {
+    void aLoopOverAHugeArrayIsHotAtOnce() {
         KernelCompiler refusing = (_, _) -> new Refusal(Refusal.Kind.COST, 0, "hot").outcome();
         Subject subject = new Subject(INCREMENT, refusing, new Engine.Mode(false, false, true));
-        subject.run((Object) new int[1 << 20]);
+        subject.run((Object) new int[1 << 10]);
         assertEquals("cold", subject.loop().verdict().status());
-        subject.run((Object) new int[1]);
+        subject.run((Object) new int[1 << 20]);
         subject.assertScalar("hot");
     }
 

@@ -1,0 +1,97 @@
+package dev.lanewise.driver.agent;
+
+import static java.lang.invoke.MethodType.methodType;
+
+import dev.lanewise.driver.site.Gates;
+import java.lang.invoke.MethodHandle;
+import java.lang.invoke.MethodHandles;
+import java.lang.invoke.MutableCallSite;
+import java.util.function.LongFunction;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One loop's switch among the {@link Gates}. While it is cold it adds up the loop's heat, and the
+ * loop gets a {@link Site} only once it is hot.
+ */
+final class Switch extends MutableCallSite implements LongFunction<@Nullable MethodHandle> {
+    /** Only its identity matters. */
+    static final MethodHandle COLD = findCold();
+
+    /** A loop is hot once it has run about this many iterations. */
+    private static final long HOT = 1 << 20;
+
+    /** What an entry adds to the lengths of its arrays: a short loop is hot before C2 sees it. */
+    private static final long ENTRY = HOT / 4096;
+
+    /** An entry whose arrays lie behind fields or in rows may be long for all that is known. */
+    private static final long BLIND_ENTRY = HOT / 8;
+
+    private static final int PROBED_FRAMES = 500;
+
+    private final ClassSites owner;
+    private final int number;
+    private volatile @Nullable Site site;
+
+    /** The number is the loop's among those of its class. */
+    Switch(ClassSites owner, int number) {
+        super(COLD);
+        this.owner = owner;
+        this.number = number;
+    }
+
+    private static MethodHandle findCold() {
+        try {
+            return MethodHandles.lookup()
+                    .findStatic(Switch.class, "findCold", methodType(MethodHandle.class));
+        } catch (ReflectiveOperationException e) {
+            throw new LinkageError("no findCold", e);
+        }
+    }
+
+    /** The handle for one entry of the loop, or null. */
+    @Override
+    public @Nullable MethodHandle apply(long lengths) {
+        Site known = site;
+        if (known == null) {
+            long heat =
+                    owner.warm(number, lengths == Gates.UNKNOWN ? BLIND_ENTRY : ENTRY + lengths);
+            if (heat < HOT && !owner.engine.mode().eager()) {
+                return null;
+            }
+            probeStack(PROBED_FRAMES);
+            known = start();
+        }
+        return known.handleForEntry();
+    }
+
+    /**
+     * Overflows now if the work ahead might, for a class whose initializer overflows is lost to the
+     * whole JVM. The loop then tries again at its next entry.
+     */
+    private static void probeStack(int frames) {
+        if (frames > 0) {
+            probeStack(frames - 1);
+        }
+    }
+
+    private synchronized Site start() {
+        Site known = site;
+        if (known == null) {
+            known = new Site(owner, number, this);
+            site = known;
+        }
+        return known;
+    }
+
+    /** Has each entry ask the site again. */
+    void cool() {
+        if (!getTarget().equals(COLD)) {
+            setTarget(COLD);
+        }
+    }
+
+    /** Gives every entry a handle, or null to leave the loop alone. Callers are compiled again. */
+    void fix(@Nullable MethodHandle handle) {
+        setTarget(MethodHandles.constant(MethodHandle.class, handle));
+    }
+}
