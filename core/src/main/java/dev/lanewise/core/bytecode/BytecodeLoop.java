@@ -90,7 +90,7 @@ public final class BytecodeLoop {
 
     /** Whether its method or its class is annotated with {@code @Reassociate}. */
     boolean allowsReordering() {
-        RawMethod.Tree tree = code.raw.tree();
+        MethodTree tree = code.raw.tree();
         return Stream.of(
                         Optional.ofNullable(tree.method().invisibleAnnotations),
                         Optional.ofNullable(tree.owner().invisibleAnnotations))

@@ -59,7 +59,8 @@ final class CallShapes {
         BitSet blocks = new BitSet();
         for (CodeBlock block : cycle.iteration) {
             for (int position = block.start; position < block.end; position++) {
-                if (weigh(code, position).compareTo(least) >= 0) {
+                Weight weight = weigh(code, position);
+                if (weight != Weight.PLAIN && weight.compareTo(least) >= 0) {
                     blocks.set(block.rank);
                 }
             }

@@ -7,12 +7,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
-import org.objectweb.asm.ClassReader;
-import org.objectweb.asm.FieldVisitor;
-import org.objectweb.asm.MethodVisitor;
 import org.objectweb.asm.Opcodes;
-import org.objectweb.asm.tree.ClassNode;
-import org.objectweb.asm.tree.MethodNode;
 
 /**
  * A method of a {@link RawClass}. A {@code pc} is an instruction's distance in bytes from the start
@@ -24,15 +19,12 @@ public final class RawMethod {
 
     private static final int[] NO_TARGETS = {};
 
-    /** The method as ASM's tree, in a class that has no other member. */
-    record Tree(ClassNode owner, MethodNode method) {}
-
     private final RawClass file;
     private final int info;
     private final int attribute;
     private final int code;
     private final int size;
-    private volatile @Nullable Tree tree;
+    private volatile @Nullable MethodTree tree;
 
     RawMethod(RawClass file, int info, int attribute) {
         this.file = file;
@@ -189,33 +181,12 @@ public final class RawMethod {
     }
 
     /** The method is parsed at the first request. */
-    Tree tree() {
-        Tree known = tree;
+    MethodTree tree() {
+        MethodTree known = tree;
         if (known == null) {
-            known = parse(name(), descriptor());
+            known = MethodTree.parse(file.reader(), name(), descriptor());
             tree = known;
         }
         return known;
-    }
-
-    private Tree parse(String method, String descriptor) {
-        ClassNode owner =
-                new ClassNode(Opcodes.ASM9) {
-                    @Override
-                    public @Nullable FieldVisitor visitField(
-                            int access, String name, String type, String generic, Object value) {
-                        return null;
-                    }
-
-                    @Override
-                    public @Nullable MethodVisitor visitMethod(
-                            int access, String name, String type, String generic, String[] thrown) {
-                        return name.equals(method) && type.equals(descriptor)
-                                ? super.visitMethod(access, name, type, generic, thrown)
-                                : null;
-                    }
-                };
-        file.reader().accept(owner, ClassReader.EXPAND_FRAMES | ClassReader.SKIP_DEBUG);
-        return new Tree(owner, owner.methods.getFirst());
     }
 }

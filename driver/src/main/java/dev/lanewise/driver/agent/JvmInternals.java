@@ -15,10 +15,20 @@ import org.jspecify.annotations.Nullable;
 final class JvmInternals {
     private final MethodHandle defineClass;
     private final MethodHandle setClassData;
-    private final MethodHandle findLoadedClass;
-    private final MethodHandle shouldBeInitialized;
-    private final MethodHandle getUnsafe;
-    private final Lookup trusted;
+    private final Lookup privileged;
+    private @Nullable Deep deep;
+
+    /**
+     * What only compilations need. Each kind of handle takes a new JVM a millisecond or two, which
+     * a program without hot loops is spared.
+     *
+     * @param trusted the JDK's own lookup: a callee may lie in any module, and read private fields
+     */
+    private record Deep(
+            Lookup trusted,
+            MethodHandle getUnsafe,
+            MethodHandle shouldBeInitialized,
+            MethodHandle findLoadedClass) {}
 
     /** To the lookup's module, {@code java.lang} is open and {@code jdk.internal.misc} exported. */
     JvmInternals(Lookup privileged) throws ReflectiveOperationException {
@@ -36,26 +46,38 @@ final class JvmInternals {
                                 int.class,
                                 ProtectionDomain.class,
                                 String.class));
-        findLoadedClass =
-                loader.findVirtual(
-                        ClassLoader.class,
-                        "findLoadedClass",
-                        methodType(Class.class, String.class));
         setClassData =
                 MethodHandles.privateLookupIn(Class.class, privileged)
                         .findSetter(Class.class, "classData", Object.class);
-        Class<?> unsafe = Class.forName("jdk.internal.misc.Unsafe");
-        getUnsafe = privileged.findStatic(unsafe, "getUnsafe", methodType(unsafe));
-        shouldBeInitialized =
-                privileged.findVirtual(
-                        unsafe, "shouldBeInitialized", methodType(boolean.class, Class.class));
-        trusted = trustedLookup(privileged, unsafe);
+        this.privileged = privileged;
     }
 
-    /**
-     * The JDK's own lookup. A callee may lie in any module, and read its class's private fields.
-     */
-    private Lookup trustedLookup(Lookup privileged, Class<?> unsafe)
+    private synchronized Deep deep() {
+        if (deep == null) {
+            try {
+                Class<?> unsafe = Class.forName("jdk.internal.misc.Unsafe");
+                MethodHandle get = privileged.findStatic(unsafe, "getUnsafe", methodType(unsafe));
+                Lookup trusted = trustedLookup(unsafe, get);
+                deep =
+                        new Deep(
+                                trusted,
+                                get,
+                                trusted.findVirtual(
+                                        unsafe,
+                                        "shouldBeInitialized",
+                                        methodType(boolean.class, Class.class)),
+                                trusted.findVirtual(
+                                        ClassLoader.class,
+                                        "findLoadedClass",
+                                        methodType(Class.class, String.class)));
+            } catch (ReflectiveOperationException e) {
+                throw new LinkageError("this JVM is not supported", e);
+            }
+        }
+        return deep;
+    }
+
+    private Lookup trustedLookup(Class<?> unsafe, MethodHandle getUnsafe)
             throws ReflectiveOperationException {
         Field field = Lookup.class.getDeclaredField("IMPL_LOOKUP");
         MethodHandle offset =
@@ -74,14 +96,14 @@ final class JvmInternals {
 
     /** A lookup with just the access that the code of a class has. */
     Lookup lookupIn(Class<?> type) {
-        return trusted.in(type);
+        return deep().trusted.in(type);
     }
 
     /** The number of agents, native ones included, with which the JVM was started. */
     int countAgents() {
         try {
             MethodHandle arguments =
-                    trusted.findStatic(
+                    privileged.findStatic(
                             Class.forName("jdk.internal.misc.VM"),
                             "getRuntimeArguments",
                             methodType(String[].class));
@@ -126,7 +148,7 @@ final class JvmInternals {
     /** The class that a loader has already given for a name. None of the loader's code runs. */
     @Nullable Class<?> findLoaded(ClassLoader loader, String name) {
         try {
-            return (Class<?>) findLoadedClass.invokeExact(loader, name);
+            return (Class<?>) deep().findLoadedClass.invokeExact(loader, name);
         } catch (Throwable e) {
             throw unchecked(e);
         }
@@ -135,7 +157,7 @@ final class JvmInternals {
     /** Whether a class's initializer has run to its end. */
     boolean isInitialized(Class<?> type) {
         try {
-            return !(boolean) shouldBeInitialized.invoke(getUnsafe.invoke(), type);
+            return !(boolean) deep().shouldBeInitialized.invoke(deep().getUnsafe.invoke(), type);
         } catch (Throwable e) {
             throw unchecked(e);
         }
@@ -144,12 +166,13 @@ final class JvmInternals {
     /** The distance from an array to its first element. */
     long arrayBaseOffset(Class<?> array) throws ReflectiveOperationException {
         MethodHandle offset =
-                trusted.findVirtual(
-                        getUnsafe.type().returnType(),
-                        "arrayBaseOffset",
-                        methodType(long.class, Class.class));
+                deep().trusted
+                        .findVirtual(
+                                deep().getUnsafe.type().returnType(),
+                                "arrayBaseOffset",
+                                methodType(long.class, Class.class));
         try {
-            return (long) offset.invoke(getUnsafe.invoke(), array);
+            return (long) offset.invoke(deep().getUnsafe.invoke(), array);
         } catch (Throwable e) {
             throw unchecked(e);
         }
@@ -157,13 +180,13 @@ final class JvmInternals {
 
     /** Calls a method of the JDK's own {@code Unsafe}, with types as for {@link #getter}. */
     MethodHandle unsafeMethod(String name, int parameterCount) throws ReflectiveOperationException {
-        MethodHandle method = method(getUnsafe.type().returnType(), name, parameterCount);
-        return MethodHandles.foldArguments(method, erased(getUnsafe));
+        MethodHandle method = method(deep().getUnsafe.type().returnType(), name, parameterCount);
+        return MethodHandles.foldArguments(method, erased(deep().getUnsafe));
     }
 
     /** Reads a field of a JDK class. Every reference in the handle's type is an {@code Object}. */
     MethodHandle getter(Class<?> owner, String name) throws ReflectiveOperationException {
-        return erased(trusted.unreflectGetter(owner.getDeclaredField(name)));
+        return erased(deep().trusted.unreflectGetter(owner.getDeclaredField(name)));
     }
 
     /** Calls a method of a JDK class that has no parameter, with types as for {@link #getter}. */
@@ -175,7 +198,7 @@ final class JvmInternals {
             throws ReflectiveOperationException {
         for (Method method : owner.getDeclaredMethods()) {
             if (method.getName().equals(name) && method.getParameterCount() == parameterCount) {
-                return erased(trusted.unreflect(method).asFixedArity());
+                return erased(deep().trusted.unreflect(method).asFixedArity());
             }
         }
         throw new NoSuchMethodException(owner.getName() + "." + name);

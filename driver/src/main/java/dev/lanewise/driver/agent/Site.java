@@ -20,14 +20,14 @@ import java.lang.ref.WeakReference;
 import java.util.Arrays;
 import java.util.Objects;
 import java.util.Optional;
-import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicInteger;
 import org.jspecify.annotations.Nullable;
 
 /**
  * A hot loop. Compiling leaves it live, or retired for good, or waiting: for a class that the loop
- * needs, or for a look at the loop's objects. Its switch stays cold until it is live or retired,
- * since each change makes the JIT compiler discard the callers' code.
+ * needs, or for a look at the loop's objects. Each change of its switch makes the JIT compiler
+ * discard the callers' code, so there are few: a loop that is refused has only the first, which
+ * comes before C2 has seen it.
  */
 final class Site implements InstalledCode.Dependent, Backoff.Owner, Control.Switched {
     /** A waiting site tries again after 1, 2, 4, ... entries, up to this many. */
@@ -55,7 +55,6 @@ final class Site implements InstalledCode.Dependent, Backoff.Owner, Control.Swit
     private final ClassSites owner;
     private final Signature signature;
     private final Switch gate;
-    private final AtomicBoolean isRequested = new AtomicBoolean();
     private final AtomicInteger entriesWhileWaiting = new AtomicInteger();
 
     // These change under the site's lock.
@@ -63,6 +62,7 @@ final class Site implements InstalledCode.Dependent, Backoff.Owner, Control.Swit
     private volatile @Nullable MethodHandle current;
     private volatile @Nullable Waiting waiting;
     private @Nullable MethodHandle withKernel;
+    private boolean isRequested;
     private boolean restsOnGuesses;
     private int secondGuesses;
 
@@ -78,9 +78,7 @@ final class Site implements InstalledCode.Dependent, Backoff.Owner, Control.Swit
     /** What an entry that finds the switch cold is to call, or null. */
     @Nullable MethodHandle handleForEntry() {
         // Every eager entry waits for the compilation, of which the first counts.
-        if (state == State.NEW
-                && (engine.mode().eager()
-                        || (!isRequested.get() && !isRequested.getAndSet(true)))) {
+        if (state == State.NEW && (engine.mode().eager() || claim())) {
             request(State.NEW, null);
         }
         if (state != State.WAITING) {
@@ -88,6 +86,16 @@ final class Site implements InstalledCode.Dependent, Backoff.Owner, Control.Swit
         }
         boolean isDue = Integer.bitCount(entriesWhileWaiting.incrementAndGet()) == 1;
         return isDue ? Objects.requireNonNull(waiting).sampler : null;
+    }
+
+    /** One entry asks for the compilation, and until it is done the others cost nothing. */
+    private synchronized boolean claim() {
+        if (isRequested) {
+            return false;
+        }
+        gate.fix(null);
+        isRequested = true;
+        return true;
     }
 
     /** A compilation in the queue does not keep the loop's class loaded. */
@@ -102,7 +110,8 @@ final class Site implements InstalledCode.Dependent, Backoff.Owner, Control.Swit
                                 }
                             });
         } catch (StackOverflowError e) {
-            isRequested.set(false);
+            isRequested = false;
+            gate.cool();
         } catch (RuntimeException | Error noThread) {
             failed(noThread);
         }

@@ -85,13 +85,22 @@ final class Switch extends MutableCallSite implements LongFunction<@Nullable Met
 
     /** Has each entry ask the site again. */
     void cool() {
-        if (!getTarget().equals(COLD)) {
-            setTarget(COLD);
+        change(COLD);
+    }
+
+    /** Gives every entry a handle, or null to leave the loop alone. */
+    void fix(@Nullable MethodHandle handle) {
+        change(handle == null ? Off.TARGET : MethodHandles.constant(MethodHandle.class, handle));
+    }
+
+    /** The JIT compilers discard the code of the loop's method, and of those that inlined it. */
+    private void change(MethodHandle target) {
+        if (!getTarget().equals(target)) {
+            setTarget(target);
         }
     }
 
-    /** Gives every entry a handle, or null to leave the loop alone. Callers are compiled again. */
-    void fix(@Nullable MethodHandle handle) {
-        setTarget(MethodHandles.constant(MethodHandle.class, handle));
+    private static final class Off {
+        static final MethodHandle TARGET = MethodHandles.zero(MethodHandle.class);
     }
 }

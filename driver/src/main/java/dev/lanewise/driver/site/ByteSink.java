@@ -1,13 +1,10 @@
 package dev.lanewise.driver.site;
 
-import java.io.DataOutputStream;
-import java.io.IOException;
-import java.io.OutputStream;
-import java.io.UncheckedIOException;
 import java.util.Arrays;
+import java.util.Objects;
 
 /** Part of a class file as it is being written. */
-final class ByteSink extends OutputStream {
+final class ByteSink {
     private byte[] bytes;
     private int size;
 
@@ -25,14 +22,12 @@ final class ByteSink extends OutputStream {
         }
     }
 
-    @Override
-    public void write(int value) {
+    void write(int value) {
         reserve(1);
         bytes[size++] = (byte) value;
     }
 
-    @Override
-    public void write(byte[] source, int offset, int count) {
+    void write(byte[] source, int offset, int count) {
         reserve(count);
         System.arraycopy(source, offset, bytes, size, count);
         size += count;
@@ -74,13 +69,24 @@ final class ByteSink extends OutputStream {
         setU4(start - 4, size - start);
     }
 
-    /** Writes a text with its length, as a constant has it. */
+    /** Writes a text as a constant has it: its length, and the JVM's modified UTF-8. */
     void utf8(String text) {
-        try {
-            new DataOutputStream(this).writeUTF(text);
-        } catch (IOException tooLong) {
-            throw new UncheckedIOException(tooLong);
+        int start = size;
+        u2(0);
+        for (int i = 0; i < text.length(); i++) {
+            char c = text.charAt(i);
+            if (c != 0 && c < 0x80) {
+                write(c);
+            } else if (c < 0x800) {
+                write(0xC0 | c >> 6);
+                write(0x80 | (c & 0x3F));
+            } else {
+                write(0xE0 | c >> 12);
+                write(0x80 | (c >> 6 & 0x3F));
+                write(0x80 | (c & 0x3F));
+            }
         }
+        setU2(start, Objects.checkIndex(size - start - 2, 1 << Character.SIZE));
     }
 
     byte[] toByteArray() {

@@ -18,12 +18,17 @@ final class ConstantPool {
     /** More than one loop needs: its call, and the classes of 255 parameters for a frame. */
     private static final int MARGIN = 600;
 
+    private record Member(String owner, String name, int index) {}
+
     private final RawClass file;
     private final ByteSink added = new ByteSink(256);
     private final Map<String, Integer> texts = new HashMap<>();
 
     /** By their tags and the indexes that they hold. */
     private final Map<Long, Integer> references = new HashMap<>();
+
+    /** By descriptor. Most calls name the same few members. */
+    private final Map<String, Member> lastMembers = new HashMap<>();
 
     private int count;
 
@@ -42,7 +47,13 @@ final class ConstantPool {
 
     /** A {@link #FIELD} or a {@link #METHOD}. */
     int member(int tag, String owner, String name, String descriptor) {
-        return reference(tag, type(owner), reference(NAME_AND_TYPE, text(name), text(descriptor)));
+        Member last = lastMembers.get(descriptor);
+        if (last == null || !last.name.equals(name) || !last.owner.equals(owner)) {
+            int nameAndType = reference(NAME_AND_TYPE, text(name), text(descriptor));
+            last = new Member(owner, name, reference(tag, type(owner), nameAndType));
+            lastMembers.put(descriptor, last);
+        }
+        return last.index;
     }
 
     private int text(String text) {

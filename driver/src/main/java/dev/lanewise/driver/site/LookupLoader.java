@@ -2,9 +2,14 @@ package dev.lanewise.driver.site;
 
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.MethodHandles.Lookup;
+import java.util.Objects;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
 
-/** A loader whose only class hands out its own lookup. */
-public final class LookupLoader extends ClassLoader {
+/** A loader whose only class hands over its own lookup. Reflection would take far longer. */
+public final class LookupLoader extends ClassLoader implements Consumer<Lookup> {
+    private @Nullable Lookup handedOver;
+
     private LookupLoader() {
         super("lanewise", null);
     }
@@ -12,16 +17,22 @@ public final class LookupLoader extends ClassLoader {
     /** A lookup with full privileges in a new module, which holds no other code. */
     public static Lookup lookupInNewModule() throws ReflectiveOperationException {
         byte[] bytes = Template.bytesOf(Privileged.class);
-        Class<?> copy = new LookupLoader().defineClass(null, bytes, 0, bytes.length);
-        return (Lookup) copy.getMethod("lookup").invoke(null);
+        LookupLoader loader = new LookupLoader();
+        Class.forName(loader.defineClass(null, bytes, 0, bytes.length).getName(), true, loader);
+        return Objects.requireNonNull(loader.handedOver);
     }
 
-    /** Only its copy is called. */
-    public static final class Privileged {
-        private Privileged() {}
+    @Override
+    public void accept(Lookup lookup) {
+        handedOver = lookup;
+    }
 
-        public static Lookup lookup() {
-            return MethodHandles.lookup();
+    /** Only its copy is initialized. */
+    private static final class Privileged {
+        static {
+            @SuppressWarnings("unchecked") // The copy cannot name its loader's class.
+            Consumer<Lookup> loader = (Consumer<Lookup>) Privileged.class.getClassLoader();
+            loader.accept(MethodHandles.lookup());
         }
     }
 }
