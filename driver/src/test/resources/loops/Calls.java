@@ -243,7 +243,7 @@ class Accessors {
         for (int i = 0; i < n; i++) box.get()[row].set(i, i);
     }
 
-    // remark: references from `images`
+    // remark: an object from `images`
     static void receiverVaries(Plain[] images, int[] out) {
         for (int i = 0; i < images.length; i++) out[i] = images[i].size();
     }

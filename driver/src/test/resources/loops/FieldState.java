@@ -98,7 +98,7 @@ class Cursor {
         for (int i = 0; i < n; i++) if (a[i] > 0) bytes[p++] = a[i];
     }
 
-    // remark: references from `rows`
+    // remark: a row of `rows`
     void cursorPicksRow(int n) {
         for (int i = 0; i < n; i++) rows[p++][0] = i;
     }

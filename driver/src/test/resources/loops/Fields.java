@@ -106,7 +106,7 @@ class Rows {
         }
     }
 
-    // remark: references from `m`
+    // remark: a row of `m`
     static void column(int[][] m) {
         for (int i = 0; i < m.length; i++) m[i][0] = i;
     }

@@ -111,7 +111,7 @@ final class Callees {
             throw Obstacles.objects("takes a lock");
         }
         if (target.is(ACC_NATIVE | ACC_ABSTRACT) || isIntrinsic(target)) {
-            throw new Untranslatable(Kind.CALL, "the JVM runs no bytecode for it");
+            throw new Untranslatable(Kind.CALL, "that is native code or built into the JVM");
         }
         MethodNode method = target.method();
         Member key = new Member(target.file().internalName(), method.name, method.desc);

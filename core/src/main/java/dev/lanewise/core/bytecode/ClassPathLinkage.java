@@ -30,7 +30,11 @@ public record ClassPathLinkage(
     public Outcome<ClassFile> find(String name, String user) {
         return classes.apply(name)
                 .map(Outcome::of)
-                .orElseGet(() -> refuse(name, "is not on the class path"));
+                .orElseGet(
+                        () ->
+                                refuse(
+                                        name,
+                                        "is not on the class path; add its jar to the class path"));
     }
 
     @Override
@@ -83,7 +87,7 @@ public record ClassPathLinkage(
                         () ->
                                 refuse(
                                         bound,
-                                        "is abstract, so only the running program knows the receiver"));
+                                        "is abstract, so only the running program knows the receiver; declare the variable with a concrete class, or use the agent, which sees the object"));
     }
 
     @Override

@@ -1,6 +1,5 @@
 package dev.lanewise.core.bytecode;
 
-import dev.lanewise.core.Refusal.Kind;
 import dev.lanewise.core.bytecode.Operand.Reference;
 import dev.lanewise.core.ir.BinaryOp;
 import dev.lanewise.core.ir.Function;
@@ -111,12 +110,14 @@ final class Invariants {
                     indexSource(array, left, depth - 1),
                     indexSource(array, right, depth - 1));
         }
-        throw new Untranslatable(
-                Kind.OBJECTS,
-                "the loop reads references from `"
-                        + array.name()
-                        + "` at an index that it computes;"
-                        + " if the index does not change, read the element before the loop");
+        throw Obstacles.objects(
+                array.source().descriptor().startsWith("[[")
+                        ? "picks a row of `"
+                                + array.name()
+                                + "` at an index that it computes; let the innermost loop run along one row, and read that row before the loop"
+                        : "picks an object from `"
+                                + array.name()
+                                + "` at an index that it computes; keep the objects' numbers in primitive arrays, or read the object before the loop if it is always the same");
     }
 
     private static int intOf(Value constant) {

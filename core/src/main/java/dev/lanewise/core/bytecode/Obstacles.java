@@ -2,7 +2,10 @@ package dev.lanewise.core.bytecode;
 
 import static org.objectweb.asm.Opcodes.*;
 
+import dev.lanewise.core.Refusal;
 import dev.lanewise.core.Refusal.Kind;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import org.objectweb.asm.Type;
 import org.objectweb.asm.tree.AbstractInsnNode;
 import org.objectweb.asm.tree.InvokeDynamicInsnNode;
@@ -12,6 +15,8 @@ import org.objectweb.asm.tree.TypeInsnNode;
 /** Says in the user's terms why an instruction has no translation. */
 final class Obstacles {
     private static final String SUBJECT = "the loop ";
+    private static final Pattern CHAIN =
+            Pattern.compile(SUBJECT + "calls `[^`]*`, which (calls|leads to) ");
 
     private Obstacles() {}
 
@@ -49,13 +54,31 @@ final class Obstacles {
         }
     }
 
-    /** Explains a call by what keeps it from being inlined. Advice about the callee is dropped. */
+    /**
+     * Explains a call by what keeps it from being inlined. Of a chain of calls it names the first
+     * and the last, and none inside the JDK, which the user cannot change. Advice holds at any
+     * depth only if it is about a call.
+     */
     static Untranslatable inside(MethodInsnNode call, Untranslatable cause) {
-        String reason = cause.at(0).message().split(";", 2)[0];
-        String clause =
-                reason.startsWith(SUBJECT)
-                        ? ", which " + reason.substring(SUBJECT.length())
-                        : ", and " + reason;
+        if (call.owner.equals("java/util/Iterator")) {
+            return new Untranslatable(
+                    Kind.CALL,
+                    "the loop walks a collection with an `Iterator`; keep the numbers in a primitive array, and loop over that");
+        }
+        Refusal inner = cause.at(0);
+        String reason =
+                inner.kind() == Kind.CALL ? inner.message() : inner.message().split(";", 2)[0];
+        Matcher chain = CHAIN.matcher(reason);
+        String clause;
+        if (call.owner.startsWith("java/") && reason.startsWith(SUBJECT + "calls")) {
+            clause = ", which has no vector form";
+        } else if (chain.lookingAt()) {
+            clause = ", which leads to " + reason.substring(chain.end());
+        } else if (reason.startsWith(SUBJECT)) {
+            clause = ", which " + reason.substring(SUBJECT.length());
+        } else {
+            clause = ", and " + reason;
+        }
         return new Untranslatable(Kind.CALL, of(call).at(0).message() + clause);
     }
 

@@ -197,7 +197,7 @@ class LoopReaderTest {
                     int[] t = new int[i];                 | OBJECTS    | allocates an array
                     synchronized (o) { a[i] = 0; }        | OBJECTS    | takes a lock
                     m[i] = a;                             | OBJECTS    | stores references
-                    a[i] = m[i][0];                       | OBJECTS    | references from `m`
+                    a[i] = m[i][0];                       | OBJECTS    | a row of `m`
                     (i > 3 ? a : m[0])[i] = 0;            | OBJECTS    | chooses which array
                     if (o instanceof String) a[i] = 0;    | OBJECTS    | type `String`
                     if (o == a) a[i] = 0;                 | OBJECTS    | compares references

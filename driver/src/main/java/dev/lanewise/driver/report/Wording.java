@@ -13,8 +13,32 @@ final class Wording {
         static Reason of(LoopReport loop, Refusal refusal) {
             String[] parts = loop.reason(refusal).split("; ", 2);
             return new Reason(
-                    parts[0], parts.length > 1 ? Optional.of(parts[1]) : Optional.empty());
+                    parts[0], parts.length > 1 ? Optional.of(parts[1]) : usualHelp(refusal.kind()));
         }
+    }
+
+    /** What helps with most causes of a kind, for a refusal that has no advice of its own. */
+    private static Optional<String> usualHelp(Refusal.Kind kind) {
+        return switch (kind) {
+            case OUTER_LOOP ->
+                    Optional.of("see the loops inside it, each of which is judged by itself");
+            case CALL ->
+                    Optional.of(
+                            "move the call out of the loop, or give the arithmetic a loop of its own");
+            case OBJECTS ->
+                    Optional.of("give the arithmetic on primitive arrays a loop of its own");
+            case TRIP_COUNT ->
+                    Optional.of(
+                            "count by a constant step, to a limit that the loop does not change");
+            case CARRIED_VALUE ->
+                    Optional.of(
+                            "compute it from the loop's counter, or give the rest of the work a loop of its own");
+            case DEPENDENCE ->
+                    Optional.of("if no iteration needs another's result, write to a second array");
+            case LIMIT -> Optional.of("split it into smaller loops");
+            case SHAPE, FIELD, OPERATION, FLOATING_POINT_ORDER, ACCESS, HOST, COST ->
+                    Optional.empty();
+        };
     }
 
     static String of(Choice choice) {

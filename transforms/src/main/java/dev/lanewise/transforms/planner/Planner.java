@@ -209,7 +209,10 @@ public final class Planner {
         for (MemoryAccess access : MemoryAccess.among(prepared.loop().values())) {
             if (!(access.strided() instanceof Address it)
                     || Math.abs(it.stride()) != access.element().bytes()) {
-                cause = ", as the elements of " + access.array() + " are not next to each other";
+                cause =
+                        ", as the elements of "
+                                + access.array()
+                                + " are not next to each other; let the innermost loop walk through each array in order";
             }
         }
         return new Refusal(
