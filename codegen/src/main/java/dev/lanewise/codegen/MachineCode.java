@@ -56,9 +56,9 @@ public final class MachineCode {
         List<String> lines = new ArrayList<>();
         assembler.directives().forEach(directive -> lines.add("\t" + directive));
         lines.add("\t.text");
-        lines.add("\t.globl \"" + listing.symbol() + "\"");
+        lines.add("\t.globl " + Listing.quote(listing.name()));
         lines.add(align(ALIGNMENT));
-        lines.add("\"" + listing.symbol() + "\":");
+        lines.add(Listing.quote(listing.name()) + ":");
         return String.join("\n", lines) + "\n";
     }
 

@@ -44,6 +44,7 @@ public final class PlanDiagram {
     private Diagram.Operation operation(PlanValue value) {
         return new Diagram.Operation(
                 value.type() == Type.Scalar.VOID ? "" : printer.nameOf(value),
+                PlanPrinter.spell(value.type()),
                 printer.describe(value.recipe()),
                 role(value),
                 value.line(),

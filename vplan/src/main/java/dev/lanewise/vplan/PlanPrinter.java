@@ -126,7 +126,7 @@ public final class PlanPrinter {
         return constant.name().toLowerCase(Locale.ROOT).replace('_', '-');
     }
 
-    private static String spell(Type type) {
+    static String spell(Type type) {
         if (type instanceof Type.Wide wide && Plan.isUnbound(wide.lanes())) {
             int ratio = Plan.VF.minimum() / wide.lanes().minimum();
             return "<VF" + (ratio == 1 ? "" : "/" + ratio) + " x " + type.element() + ">";

@@ -3,6 +3,7 @@ package dev.lanewise.codegen.machine;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.lanewise.codegen.machine.Operand.Label;
+import dev.lanewise.core.text.Printable;
 import java.util.HexFormat;
 import java.util.List;
 
@@ -34,22 +35,17 @@ public record Listing<R extends Row>(
         return localName("pool");
     }
 
-    /** The function's name, with an underscore for each character that a symbol cannot hold. */
-    public String symbol() {
-        return name.replaceAll("^(?![A-Za-z_])|[^\\w.]", "_");
-    }
-
-    /** Any name, as assembly text spells it. */
+    /** Any name, as assembly text spells it. It has no escape for what cannot be printed. */
     public static String quote(String symbol) {
-        return '"'
-                + symbol.replace("\\", "\\\\").replace("\"", "\\\"").replaceAll("\\R", " ")
-                + '"';
+        return '"' + Printable.of(symbol).replace("\\", "\\\\").replace("\"", "\\\"") + '"';
     }
 
     /** Functions with different names share no label. */
     private String localName(String suffix) {
         String distinct =
-                symbol().equals(name) ? name : HexFormat.of().formatHex(name.getBytes(UTF_8));
+                name.matches("[A-Za-z_][\\w.]*")
+                        ? name
+                        : HexFormat.of().formatHex(name.getBytes(UTF_8));
         return ".L" + distinct + "_" + suffix;
     }
 }

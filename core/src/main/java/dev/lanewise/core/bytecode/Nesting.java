@@ -44,7 +44,8 @@ record Nesting(Cycle cycle, List<ShortLoop> shortLoops, List<Cycle> others) {
             return Optional.of("the loop contains other loops, too large to unroll");
         }
         return walksRows()
-                ? Optional.of("the loop contains another loop, and moves from row to row of a 2D array")
+                ? Optional.of(
+                        "the loop contains another loop, and moves from row to row of a 2D array")
                 : Optional.empty();
     }
 

@@ -27,7 +27,8 @@ public sealed interface Diagram {
      * @param name empty if it has no result
      * @param line its source line, or 0 if unknown
      */
-    record Operation(String name, String text, Role role, int line, List<String> operands) {}
+    record Operation(
+            String name, String type, String text, Role role, int line, List<String> operands) {}
 
     enum Role {
         /** Takes a value from the iteration before. */

@@ -1,16 +1,21 @@
 package dev.lanewise.core.text;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import dev.lanewise.core.ir.Symbol;
 import dev.lanewise.core.ir.Type;
 import dev.lanewise.core.ir.Type.Scalar;
 import dev.lanewise.core.ir.Type.Wide;
 import java.util.HexFormat;
+import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /** LLVM's spelling of constants and names. */
 public final class Syntax {
     private static final Pattern BARE = Pattern.compile("[-a-zA-Z$._][-a-zA-Z$._0-9]*");
-    private static final Pattern ESCAPED = Pattern.compile("[\"\\\\\\p{Cntrl}]");
+    private static final Pattern ESCAPED =
+            Pattern.compile("[\"\\\\\\t]|" + Printable.UNPRINTABLE.pattern());
+    private static final HexFormat BYTES = HexFormat.of().withUpperCase().withPrefix("\\");
     private static final long DOUBLE_EXPONENT = 0x7FFL << 52;
     private static final long FLOAT_FRACTION = (1 << 23) - 1;
 
@@ -50,7 +55,10 @@ public final class Syntax {
         }
         return '"'
                 + ESCAPED.matcher(name)
-                        .replaceAll(found -> "\\\\%02X".formatted((int) found.group().charAt(0)))
+                        .replaceAll(
+                                found ->
+                                        Matcher.quoteReplacement(
+                                                BYTES.formatHex(found.group().getBytes(UTF_8))))
                 + '"';
     }
 

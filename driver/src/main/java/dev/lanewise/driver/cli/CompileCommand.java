@@ -1,8 +1,7 @@
 package dev.lanewise.driver.cli;
 
-import dev.lanewise.api.jvm.CompiledLoop;
+import dev.lanewise.codegen.MachineCode;
 import dev.lanewise.codegen.object.ObjectFile;
-import dev.lanewise.core.bytecode.JavaLoop;
 import dev.lanewise.core.ir.Function;
 import dev.lanewise.core.ir.IrModule;
 import dev.lanewise.core.ir.Symbol;
@@ -105,7 +104,7 @@ final class CompileCommand implements Callable<Integer> {
                     each(
                             examination,
                             Set.of(),
-                            it -> it.compiled().map(c -> c.code().assembly()),
+                            it -> it.code().map(MachineCode::assembly),
                             paragraphs);
                 }
             }
@@ -114,7 +113,7 @@ final class CompileCommand implements Callable<Integer> {
 
     private String ir(Examination examination) {
         List<Function> functions = new ArrayList<>();
-        each(examination, Set.of(), CompileCommand::lastIr, functions::add);
+        each(examination, Set.of(), Finding::ir, functions::add);
         return IrPrinter.print(functions);
     }
 
@@ -123,7 +122,7 @@ final class CompileCommand implements Callable<Integer> {
             return vectorized(examination).generate(pipeline);
         }
         List<ObjectFile.Code> kernels = new ArrayList<>();
-        each(examination, Set.of(), it -> it.compiled().map(CompileCommand::code), kernels::add);
+        each(examination, Set.of(), CompileCommand::kernel, kernels::add);
         return new ObjectFile(pipeline.target().backend(), kernels, List.of(), List.of());
     }
 
@@ -151,14 +150,12 @@ final class CompileCommand implements Callable<Integer> {
         status = products.metBug() ? Main.BUG : Main.OK;
     }
 
-    private static ObjectFile.Code code(CompiledLoop loop) {
-        return new ObjectFile.Code(Symbol.external(loop.kernel().function().name()), loop.code());
-    }
-
-    private static Optional<Function> lastIr(Finding finding) {
-        return finding.compiled()
-                .map(loop -> loop.kernel().function())
-                .or(() -> finding.scalar().map(JavaLoop::function));
+    private static Optional<ObjectFile.Code> kernel(Finding finding) {
+        return finding.code()
+                .map(
+                        code ->
+                                new ObjectFile.Code(
+                                        Symbol.external(finding.ir().orElseThrow().name()), code));
     }
 
     /** A loop that was refused for its cost has costs and no final plan. */

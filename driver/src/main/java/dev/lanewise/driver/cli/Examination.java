@@ -133,8 +133,7 @@ final class Examination implements AutoCloseable {
         for (History.Stage stage : finding.history().stages()) {
             trace.println(heading + stage.name() + "\n" + stage.text());
         }
-        finding.compiled()
-                .ifPresent(it -> trace.println(heading + "the back end\n" + it.code().assembly()));
+        finding.code().ifPresent(it -> trace.println(heading + "the back end\n" + it.assembly()));
         if (finding.report().verdict() instanceof Verdict.Failed(Throwable bug)) {
             trace.println(heading + "an internal error");
             bug.printStackTrace(trace);

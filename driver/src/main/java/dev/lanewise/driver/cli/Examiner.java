@@ -9,6 +9,7 @@ import dev.lanewise.core.bytecode.ClassFile;
 import dev.lanewise.core.bytecode.JavaLoop;
 import dev.lanewise.core.bytecode.Linkage;
 import dev.lanewise.core.bytecode.LoopReader;
+import dev.lanewise.core.ir.Function;
 import dev.lanewise.core.text.IrPrinter;
 import dev.lanewise.driver.input.Failure;
 import dev.lanewise.driver.input.InputClass;
@@ -109,7 +110,11 @@ final class Examiner {
         Finding finding(int line, boolean isCandidate, Verdict verdict) {
             LoopReport report = new LoopReport(input.file().name(), method.name(), line, verdict);
             History history = recorder.ofKernel(compiled.map(CompiledLoop::kernel));
-            return new Finding(origin(), report, isCandidate, scalar, compiled, history);
+            Optional<Function> ir =
+                    compiled.map(it -> it.kernel().function())
+                            .or(() -> scalar.map(JavaLoop::function));
+            return new Finding(
+                    origin(), report, isCandidate, ir, compiled.map(CompiledLoop::code), history);
         }
 
         private Verdict verdict(BytecodeLoop loop, String symbol) {

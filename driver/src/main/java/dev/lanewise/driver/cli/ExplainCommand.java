@@ -1,6 +1,9 @@
 package dev.lanewise.driver.cli;
 
+import static java.util.stream.Collectors.joining;
+
 import dev.lanewise.driver.report.Format;
+import dev.lanewise.driver.report.HtmlFormat;
 import dev.lanewise.driver.report.JsonFormat;
 import dev.lanewise.driver.report.TextFormat;
 import java.util.function.Consumer;
@@ -18,7 +21,8 @@ import picocli.CommandLine.Spec;
 final class ExplainCommand implements Runnable {
     enum FormatName {
         TEXT,
-        JSON
+        JSON,
+        HTML
     }
 
     enum Colour {
@@ -29,7 +33,10 @@ final class ExplainCommand implements Runnable {
 
     @Spec CommandSpec spec;
 
-    @Option(names = "--format", paramLabel = "FORMAT", description = "text (the default) or json.")
+    @Option(
+            names = "--format",
+            paramLabel = "FORMAT",
+            description = "text (the default), json, or html for one self-contained page.")
     FormatName format = FormatName.TEXT;
 
     @Option(
@@ -64,6 +71,13 @@ final class ExplainCommand implements Runnable {
         return switch (format) {
             case TEXT -> new TextFormat(target, isColoured, out);
             case JSON -> new JsonFormat(target, out);
+            case HTML -> new HtmlFormat(title(), target, out);
         };
+    }
+
+    private String title() {
+        return pipeline.inputs.stream()
+                .map(input -> String.valueOf(input.toAbsolutePath().normalize().getFileName()))
+                .collect(joining(", "));
     }
 }

@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.lanewise.api.ModuleCompiler;
 import dev.lanewise.api.Target;
+import dev.lanewise.codegen.MachineCode;
 import dev.lanewise.codegen.object.ObjectFile;
 import dev.lanewise.core.Outcome;
 import dev.lanewise.core.Refusal;
@@ -89,9 +90,19 @@ final class IrFile {
                             long nanos =
                                     (System.nanoTime() - start)
                                             / Math.max(result.remarks().size(), 1);
+                            Optional<MachineCode> code =
+                                    wanted.contains(Detail.MACHINE_CODE)
+                                                    && target.backend()
+                                                                    .compile(
+                                                                            result.function(),
+                                                                            options.verify())
+                                                            instanceof Outcome.Done(var done)
+                                            ? Optional.of(done)
+                                            : Optional.empty();
                             for (Remark remark : result.remarks()) {
                                 History history = recorder.ofLoop(remark.line());
-                                findings.accept(finding(function.name(), remark, nanos, history));
+                                findings.accept(
+                                        finding(function.name(), remark, nanos, code, history));
                             }
                             return result.function();
                         });
@@ -106,7 +117,12 @@ final class IrFile {
         };
     }
 
-    private Finding finding(String function, Remark remark, long nanos, History history) {
+    private Finding finding(
+            String function,
+            Remark remark,
+            long nanos,
+            Optional<MachineCode> code,
+            History history) {
         Verdict verdict =
                 switch (remark.outcome()) {
                     case Outcome.Done(Remark.Gain(var choice, var prediction, var assumptions)) ->
@@ -115,7 +131,6 @@ final class IrFile {
                     case Outcome.Refused(var refusal) -> new Verdict.Scalar(refusal);
                 };
         LoopReport report = new LoopReport(name(), function, remark.line(), verdict);
-        return new Finding(
-                origin, report, remark.isInnermost(), Optional.empty(), Optional.empty(), history);
+        return new Finding(origin, report, remark.isInnermost(), Optional.empty(), code, history);
     }
 }

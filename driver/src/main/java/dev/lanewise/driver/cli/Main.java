@@ -2,8 +2,8 @@ package dev.lanewise.driver.cli;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.lanewise.core.text.Printable;
 import dev.lanewise.driver.input.Failure;
-import dev.lanewise.driver.report.Printable;
 import dev.lanewise.runtime.UnsupportedHostException;
 import java.io.PrintWriter;
 import java.nio.file.InvalidPathException;

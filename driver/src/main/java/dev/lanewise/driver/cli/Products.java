@@ -1,10 +1,10 @@
 package dev.lanewise.driver.cli;
 
+import dev.lanewise.core.text.Printable;
 import dev.lanewise.driver.report.Detail;
 import dev.lanewise.driver.report.Finding;
 import dev.lanewise.driver.report.Format;
 import dev.lanewise.driver.report.LoopReport;
-import dev.lanewise.driver.report.Printable;
 import dev.lanewise.driver.report.Report;
 import dev.lanewise.driver.report.Verdict;
 import java.io.PrintWriter;

@@ -1,6 +1,6 @@
 package dev.lanewise.driver.report;
 
-/** What a {@link Finding} may hold besides its verdict and its code. */
+/** What a {@link Finding} may hold besides its verdict. */
 public enum Detail {
     SOURCE,
     /** The text of the IR and of the plan after each stage. */
@@ -8,5 +8,7 @@ public enum Detail {
     /** The table of costs as text. Its figures come with any detail of a plan. */
     COST_TABLE,
     GRAPHVIZ,
-    DIAGRAM
+    DIAGRAM,
+    /** The code of the function around a loop of LLVM IR. A kernel always comes with its code. */
+    MACHINE_CODE
 }

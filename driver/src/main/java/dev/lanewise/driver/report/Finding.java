@@ -1,21 +1,22 @@
 package dev.lanewise.driver.report;
 
-import dev.lanewise.api.jvm.CompiledLoop;
-import dev.lanewise.core.bytecode.JavaLoop;
+import dev.lanewise.codegen.MachineCode;
+import dev.lanewise.core.ir.Function;
+import dev.lanewise.core.text.Printable;
 import java.util.Optional;
 
 /**
  * What the pipeline made of one loop. A large jar has more of these than a heap can hold.
  *
  * @param isCandidate whether it is an innermost loop over primitive memory
- * @param scalar the loop in SSA form, if it could be read from bytecode
+ * @param ir for a loop from bytecode: its vector IR, or its scalar IR if it got no further
  */
 public record Finding(
         Origin origin,
         LoopReport report,
         boolean isCandidate,
-        Optional<JavaLoop> scalar,
-        Optional<CompiledLoop> compiled,
+        Optional<Function> ir,
+        Optional<MachineCode> code,
         History history) {
     /** In the manner of a stack trace, such as {@code a.B.run(B.java:7)}, and fit to print. */
     public String place() {

@@ -51,7 +51,8 @@ final class Json {
         return add(name, Double.isFinite(value) ? digits : "null");
     }
 
-    private <T> Json array(String name, List<T> values, Function<T, String> json) {
+    /** Leaves an empty list out. */
+    <T> Json array(String name, List<T> values, Function<T, String> json) {
         return values.isEmpty()
                 ? this
                 : add(name, values.stream().map(json).collect(joining(", ", "[", "]")));

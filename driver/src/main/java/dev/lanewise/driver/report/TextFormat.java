@@ -1,6 +1,7 @@
 package dev.lanewise.driver.report;
 
 import dev.lanewise.core.Refusal;
+import dev.lanewise.core.text.Printable;
 import java.util.Locale;
 import java.util.Set;
 import java.util.function.Consumer;

@@ -1,4 +1,4 @@
-package dev.lanewise.driver.report;
+package dev.lanewise.core.text;
 
 import java.util.HexFormat;
 import java.util.regex.Matcher;
@@ -6,7 +6,7 @@ import java.util.regex.Pattern;
 
 /** Keeps text from the input from steering a terminal, breaking a line or hiding its neighbours. */
 public final class Printable {
-    private static final Pattern UNPRINTABLE =
+    static final Pattern UNPRINTABLE =
             Pattern.compile("[\\p{Cc}\\p{Cf}\\p{Cs}\\p{Zl}\\p{Zp}&&[^\\t]]");
 
     private Printable() {}
