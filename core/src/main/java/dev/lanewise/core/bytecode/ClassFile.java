@@ -35,6 +35,10 @@ public final class ClassFile {
             return raw.name();
         }
 
+        public String descriptor() {
+            return raw.descriptor();
+        }
+
         public List<BytecodeLoop> findLoops() {
             return raw.jumpsBack() ? LoopFinder.find(raw) : List.of();
         }

@@ -16,7 +16,7 @@ public record ClassFilter(ClassPatterns include, ClassPatterns exclude) {
                             + ":*.whispersystems.*:javax.crypto.*:sun.security.*");
 
     /** Whether a class's methods may become part of another's loops. It need not be included. */
-    boolean mayInline(String className) {
+    public boolean mayInline(String className) {
         return accepts(className)
                 || !(exclude.matches(className) || CRYPTOGRAPHY.matches(className));
     }

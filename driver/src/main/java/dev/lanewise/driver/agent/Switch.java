@@ -3,6 +3,7 @@ package dev.lanewise.driver.agent;
 import static java.lang.invoke.MethodType.methodType;
 
 import dev.lanewise.driver.site.Gates;
+import dev.lanewise.driver.site.Heat;
 import java.lang.invoke.MethodHandle;
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.MutableCallSite;
@@ -16,15 +17,6 @@ import org.jspecify.annotations.Nullable;
 final class Switch extends MutableCallSite implements LongFunction<@Nullable MethodHandle> {
     /** Only its identity matters. */
     static final MethodHandle COLD = findCold();
-
-    /** A loop is hot once it has run about this many iterations. */
-    private static final long HOT = 1 << 20;
-
-    /** What an entry adds to the lengths of its arrays: a short loop is hot before C2 sees it. */
-    private static final long ENTRY = HOT / 4096;
-
-    /** An entry whose arrays lie behind fields or in rows may be long for all that is known. */
-    private static final long BLIND_ENTRY = HOT / 8;
 
     private static final int PROBED_FRAMES = 500;
 
@@ -54,8 +46,10 @@ final class Switch extends MutableCallSite implements LongFunction<@Nullable Met
         Site known = site;
         if (known == null) {
             long heat =
-                    owner.warm(number, lengths == Gates.UNKNOWN ? BLIND_ENTRY : ENTRY + lengths);
-            if (heat < HOT && !owner.engine.mode().eager()) {
+                    owner.warm(
+                            number,
+                            lengths == Gates.UNKNOWN ? Heat.BLIND_ENTRY : Heat.ENTRY + lengths);
+            if (heat < Heat.HOT && !owner.engine.mode().eager()) {
                 return null;
             }
             probeStack(PROBED_FRAMES);

@@ -51,7 +51,7 @@ final class Examination implements AutoCloseable {
         if (options.isForHost()) {
             irFiles.forEach(file -> file.requireArchitectureOf(target));
         }
-        program = Program.read(others, Program.parsePath(options.classPath));
+        program = Program.read(others, Program.parsePath(options.classes.classPath));
     }
 
     List<IrFile> irFiles() {
@@ -96,7 +96,7 @@ final class Examination implements AutoCloseable {
     }
 
     private List<InputClass> chosenClasses() {
-        ClassFilter filter = new ClassFilter(options.include, options.exclude);
+        ClassFilter filter = options.classes.filter();
         List<InputClass> classes =
                 program.classes().stream().filter(c -> filter.accepts(c.file().name())).toList();
         if (classes.isEmpty() && irFiles.isEmpty()) {

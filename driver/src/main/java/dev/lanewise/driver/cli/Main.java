@@ -33,6 +33,7 @@ import picocli.CommandLine.UnmatchedArgumentException;
             RunCommand.class,
             ExplainCommand.class,
             CompileCommand.class,
+            OptimizeCommand.class,
             TargetsCommand.class
         })
 public final class Main implements Callable<Integer> {

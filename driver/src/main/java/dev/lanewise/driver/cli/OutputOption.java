@@ -40,7 +40,13 @@ final class OutputOption {
     }
 
     void requireApartFrom(List<Path> inputs) {
-        if (file == null || !Files.exists(file)) {
+        if (file != null) {
+            requireApart(file, inputs);
+        }
+    }
+
+    static void requireApart(Path file, List<Path> inputs) {
+        if (!Files.exists(file)) {
             return;
         }
         for (Path input : inputs) {

@@ -2,18 +2,13 @@ package dev.lanewise.driver.cli;
 
 import dev.lanewise.api.Target;
 import dev.lanewise.core.ir.Lanes;
-import dev.lanewise.driver.agent.ClassPatterns;
 import dev.lanewise.transforms.Options;
 import dev.lanewise.transforms.TailStyle;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
-import java.util.Stack;
 import org.jspecify.annotations.Nullable;
-import picocli.CommandLine.IParameterPreprocessor;
-import picocli.CommandLine.Model.ArgSpec;
-import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
@@ -31,11 +26,7 @@ final class PipelineOptions {
             description = "An instruction set or CPU from `lanewise targets`. Default: native.")
     @Nullable Target target;
 
-    @Option(
-            names = {"-cp", "--class-path"},
-            paramLabel = "PATH",
-            description = "Jars and folders with the classes that the inputs use.")
-    String classPath = "";
+    @Mixin ClassOptions classes = new ClassOptions();
 
     @Option(
             names = "--source-path",
@@ -45,31 +36,10 @@ final class PipelineOptions {
     String sourcePath = "";
 
     @Option(
-            names = "--include",
-            paramLabel = "PATTERNS",
-            description = "Take only these classes, such as 'demo.*:*Blur'.")
-    ClassPatterns include = ClassPatterns.ALL;
-
-    @Option(names = "--exclude", paramLabel = "PATTERNS", description = "Leave these classes out.")
-    ClassPatterns exclude = ClassPatterns.NONE;
-
-    @Option(
             names = "--method",
             paramLabel = "NAME",
             description = "Take only methods of this name.")
     @Nullable String method;
-
-    @Option(
-            names = "--reassociate",
-            paramLabel = "PATTERNS",
-            arity = "0..1",
-            preprocessor = EverywhereUnlessAttached.class,
-            description =
-                    "Allow reordering floating-point sums and products, in all classes or these.")
-    ClassPatterns reassociate = ClassPatterns.NONE;
-
-    @Option(names = "--force", description = "Vectorize every legal loop, whatever it costs.")
-    boolean force;
 
     @Option(
             names = "--lanes",
@@ -98,18 +68,6 @@ final class PipelineOptions {
 
     private boolean isHost;
 
-    /** Takes a value only after an equals sign, so that the bare option never swallows an input. */
-    static final class EverywhereUnlessAttached implements IParameterPreprocessor {
-        @Override
-        public boolean preprocess(
-                Stack<String> rest, CommandSpec command, ArgSpec option, Map<String, Object> info) {
-            if (" ".equals(info.get("separator"))) {
-                rest.push("*");
-            }
-            return false;
-        }
-    }
-
     Target target() {
         if (target == null) {
             target = Target.host();
@@ -129,8 +87,8 @@ final class PipelineOptions {
 
     Options optionsFor(String className) {
         return Options.DEFAULT
-                .withReassociate(reassociate.matches(className))
-                .withForce(force)
+                .withReassociate(classes.reassociate.matches(className))
+                .withForce(classes.force)
                 .withVerify(verify)
                 .withChoice(lanes, unroll, tail);
     }

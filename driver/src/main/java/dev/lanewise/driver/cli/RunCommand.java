@@ -59,7 +59,7 @@ final class RunCommand implements Runnable {
             names = "--reassociate",
             paramLabel = "PATTERNS",
             arity = "0..1",
-            preprocessor = PipelineOptions.EverywhereUnlessAttached.class,
+            preprocessor = ClassOptions.EverywhereUnlessAttached.class,
             description = "Short for --agent reassociate=; with no patterns, for all classes.")
     void reassociate(String patterns) {
         agent("reassociate=" + patterns);

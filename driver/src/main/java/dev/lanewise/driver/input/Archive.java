@@ -3,12 +3,15 @@ package dev.lanewise.driver.input;
 import java.io.EOFException;
 import java.io.IOException;
 import java.io.InputStream;
+import java.io.OutputStream;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
 import java.util.jar.JarEntry;
 import java.util.jar.JarFile;
 import java.util.zip.CRC32;
+import java.util.zip.CheckedInputStream;
+import java.util.zip.Checksum;
 import java.util.zip.ZipException;
 import java.util.zip.ZipFile;
 
@@ -36,6 +39,35 @@ public final class Archive implements AutoCloseable {
                 .toList();
     }
 
+    /** Every entry under its own name, in the jar's order. */
+    public List<JarEntry> entries() {
+        return jar.stream().toList();
+    }
+
+    public Optional<String> comment() {
+        return Optional.ofNullable(jar.getComment());
+    }
+
+    /** Copies an entry of any size. Only a failure to write is an {@link IOException}. */
+    public void copy(JarEntry entry, OutputStream out) throws IOException {
+        try (var stream = new CheckedInputStream(jar.getInputStream(entry), new CRC32())) {
+            stream.transferTo(out);
+            requireChecksum(stream.getChecksum(), entry);
+        } catch (ZipException | EOFException e) {
+            throw damaged(entry, e);
+        }
+    }
+
+    private static void requireChecksum(Checksum actual, JarEntry entry) throws ZipException {
+        if (actual.getValue() != entry.getCrc()) {
+            throw new ZipException("wrong checksum");
+        }
+    }
+
+    private Failure damaged(JarEntry entry, IOException cause) {
+        return Failure.of(origin(entry), "the entry is damaged (" + cause.getMessage() + ")");
+    }
+
     Optional<JarEntry> find(String name) {
         return Optional.ofNullable(jar.getJarEntry(name));
     }
@@ -51,12 +83,10 @@ public final class Archive implements AutoCloseable {
             byte[] bytes = Contents.of(stream, origin(entry));
             CRC32 checksum = new CRC32();
             checksum.update(bytes);
-            if (checksum.getValue() != entry.getCrc()) {
-                throw new ZipException("wrong checksum");
-            }
+            requireChecksum(checksum, entry);
             return bytes;
         } catch (ZipException | EOFException e) {
-            throw Failure.of(origin(entry), "the entry is damaged (" + e.getMessage() + ")");
+            throw damaged(entry, e);
         } catch (IOException e) {
             throw Failure.of(origin(entry), "read", e);
         }

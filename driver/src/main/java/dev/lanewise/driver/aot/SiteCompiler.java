@@ -1,0 +1,144 @@
+package dev.lanewise.driver.aot;
+
+import dev.lanewise.api.Target;
+import dev.lanewise.api.jvm.CompiledLoop;
+import dev.lanewise.api.jvm.LoopCompiler;
+import dev.lanewise.core.Outcome;
+import dev.lanewise.core.Refusal;
+import dev.lanewise.core.Refusal.Kind;
+import dev.lanewise.core.bytecode.BytecodeLoop;
+import dev.lanewise.core.bytecode.JavaLoop;
+import dev.lanewise.core.bytecode.Linkage;
+import dev.lanewise.core.bytecode.LoopReader;
+import dev.lanewise.core.bytecode.Member;
+import dev.lanewise.core.bytecode.Source;
+import dev.lanewise.driver.report.Verdict;
+import dev.lanewise.driver.site.FieldSetter;
+import dev.lanewise.driver.site.LiveSite;
+import dev.lanewise.driver.site.Reference;
+import dev.lanewise.driver.site.Sources;
+import dev.lanewise.runtime.aot.StoredKernel;
+import dev.lanewise.runtime.aot.StoredReference;
+import dev.lanewise.transforms.Options;
+import java.lang.invoke.MethodType;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.Stream;
+
+/**
+ * Compiles a loop for each target, and writes the sites that call its kernels.
+ *
+ * @param dependencies knows the JDK and the class path
+ */
+record SiteCompiler(InputJar jar, Linkage dependencies, Settings settings, Names names) {
+    /** If no target has a kernel, the refusal is the first target's. */
+    Outcome<CompiledSite> compile(JarClass owner, String method, BytecodeLoop loop) {
+        if (method.equals(JarClass.INITIALIZER)) {
+            return refuse(Kind.COST, "a class's initializer runs only once");
+        }
+        JarLinkage linkage = new JarLinkage(jar, dependencies, owner);
+        return LoopReader.read(loop, method, linkage)
+                .then(read -> ifReachable(read, linkage))
+                .then(read -> compile(read, settings.optionsFor(owner.className()), linkage));
+    }
+
+    /** A jar has none of the JDK's internals, and cannot join the nest of another jar's class. */
+    private static Outcome<JavaLoop> ifReachable(JavaLoop loop, JarLinkage linkage) {
+        MethodType type = Sources.kernelType(loop);
+        if (type.parameterList().contains(boolean[].class)
+                || Sources.of(loop).stream().anyMatch(Source.Property.class::isInstance)) {
+            return refuse(
+                    Kind.ACCESS,
+                    "a rewritten jar reaches only arrays of numbers; the agent also reaches buffers,"
+                            + " segments, strings and boolean[]");
+        }
+        for (Source written : loop.fields()) {
+            String name = ((Source.Field) written).name();
+            if (linkage.mayBeForeign(name)) {
+                return refuse(
+                        Kind.FIELD,
+                        "the loop assigns `%s`, which is declared outside the jar's own classes; keep its value in a local"
+                                .formatted(name));
+            }
+        }
+        return Outcome.of(loop);
+    }
+
+    private Outcome<CompiledSite> compile(JavaLoop loop, Options options, JarLinkage linkage) {
+        long start = System.nanoTime();
+        List<StoredKernel> kernels = new ArrayList<>();
+        List<Outcome<CompiledSite>> outcomes = new ArrayList<>();
+        for (Target target : settings.targets()) {
+            outcomes.add(
+                    new LoopCompiler(target, options)
+                            .compile(loop)
+                            .map(compiled -> site(compiled, target, linkage, start)));
+        }
+        List<CompiledSite> sites = new ArrayList<>();
+        for (Outcome<CompiledSite> outcome : outcomes) {
+            if (outcome instanceof Outcome.Done<CompiledSite>(var site)) {
+                sites.add(site);
+                kernels.addAll(site.kernels());
+            }
+        }
+        return sites.isEmpty()
+                ? outcomes.getFirst()
+                : Outcome.of(sites.getFirst().withKernels(kernels));
+    }
+
+    private CompiledSite site(
+            CompiledLoop compiled, Target target, JarLinkage linkage, long start) {
+        long paysFrom = settings.force() ? 0 : compiled.kernel().progress().paysFrom();
+        LiveSite.Written written =
+                LiveSite.write(
+                        names.inRuntime("Site"),
+                        compiled.loop(),
+                        compiled.kernel(),
+                        new LiveSite.Parts(true, paysFrom > 0, false, conditions(linkage)));
+        StoredKernel kernel =
+                new StoredKernel(
+                        target.name(),
+                        Sources.kernelType(compiled.loop()).toMethodDescriptorString(),
+                        paysFrom,
+                        written.classFile(),
+                        compiled.code().bytes());
+        return new CompiledSite(
+                new Verdict.Vectorized(compiled.kernel(), System.nanoTime() - start),
+                written.entry().toMethodDescriptorString(),
+                List.of(kernel),
+                written.references().stream().map(it -> store(it, linkage)).toList(),
+                linkage.inlines(),
+                linkage.consulted(),
+                linkage.awaited());
+    }
+
+    /** Reading an assertion flag would initialize its class, so the initializers come first. */
+    private List<Source.StaticField> conditions(JarLinkage linkage) {
+        Stream<Source.StaticField> initialized =
+                linkage.awaited().stream()
+                        .map(type -> names.holderOf(type.name()))
+                        .map(holder -> new Source.StaticField(holder, Initializers.FLAG, "Z"));
+        return Stream.concat(initialized, linkage.assertions().stream()).toList();
+    }
+
+    private static StoredReference store(Reference reference, JarLinkage linkage) {
+        return switch (reference) {
+            case Reference.Getter getter -> {
+                Member field = ((Source.Field) getter.source()).member();
+                yield new StoredReference.Getter(
+                        linkage.userOf(field),
+                        field.owner(),
+                        field.name(),
+                        field.descriptor(),
+                        getter.type().toMethodDescriptorString());
+            }
+            case Reference.Setter(var field) ->
+                    new StoredReference.Setter(field.owner(), FieldSetter.write(field));
+            case Reference.Named(var name) -> new StoredReference.Named(linkage.userOf(name), name);
+        };
+    }
+
+    private static <T> Outcome<T> refuse(Kind kind, String message) {
+        return new Refusal(kind, 0, message).outcome();
+    }
+}

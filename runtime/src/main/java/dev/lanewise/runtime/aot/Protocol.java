@@ -1,0 +1,48 @@
+package dev.lanewise.runtime.aot;
+
+/** The names and numbers on which a rewritten jar's parts agree. */
+public final class Protocol {
+    // The states of a site, in its holder's field. Only the linker makes it live.
+    public static final int COLD = 0;
+    public static final int WAITING = 1;
+    public static final int LIVE = 2;
+    public static final int OFF = 3;
+
+    /** The holder's field from which a stub takes its constant as it is initialized. */
+    public static final String HAND_OVER = "handOver";
+
+    /** The stub's constant: the handle of the live site. */
+    public static final String TARGET = "TARGET";
+
+    /** The system property that says when sites are linked. */
+    public static final String LINK = "lanewise.link";
+
+    public static final String EAGER = "eager";
+
+    /** The system property that names the file for a report. */
+    static final String REPORT = "lanewise.report";
+
+    // Resources, relative to the runtime's package. A folder with a dash is no package.
+    public static final String RUNTIME = "runtime.bin";
+    public static final String TARGETS = "targets.bin";
+
+    private Protocol() {}
+
+    public static String stateOf(int site) {
+        return "state" + site;
+    }
+
+    public static String stubOf(String holder, int site) {
+        return holder + "$" + site;
+    }
+
+    /** The resource with a holder's {@link StoredSite}s. The name has dots. */
+    public static String sitesOf(String holder) {
+        return "site-data/" + holder + ".bin";
+    }
+
+    /** The resource with a loop's {@link StoredKernel}s, which equal loops share. */
+    public static String kernelsNamed(String digest) {
+        return "kernel-data/" + digest + ".bin";
+    }
+}
