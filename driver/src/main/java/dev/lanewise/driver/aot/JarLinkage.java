@@ -140,7 +140,8 @@ final class JarLinkage implements Linkage {
         if (use == Use.STATIC
                 || !user.equals(foreignFieldUsers.computeIfAbsent(field, _ -> user))) {
             String message =
-                    "the field `%s` is declared outside the jar's own classes; keep its value in a local".formatted(field.name());
+                    "the field `%s` is declared outside the jar's own classes; keep its value in a local"
+                            .formatted(field.name());
             return new Refusal(Kind.FIELD, 0, message).outcome();
         }
         return dependencies

@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.joining;
 
 import dev.lanewise.api.Target;
+import dev.lanewise.core.text.Printable;
 import dev.lanewise.driver.aot.JarOptimizer;
 import dev.lanewise.driver.aot.Settings;
 import dev.lanewise.driver.input.Failure;
@@ -11,7 +12,6 @@ import dev.lanewise.driver.input.OutputFile;
 import dev.lanewise.driver.input.Program;
 import dev.lanewise.driver.input.Progress;
 import dev.lanewise.driver.report.LoopReport;
-import dev.lanewise.core.text.Printable;
 import dev.lanewise.driver.report.Report;
 import dev.lanewise.driver.report.Verdict;
 import java.io.PrintWriter;
