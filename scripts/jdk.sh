@@ -1,6 +1,6 @@
 # shellcheck shell=sh
 # Sourced by the other scripts, which set $root to the checkout. Exports JAVA_HOME for a JDK 25 or
-# newer, and defines `fail`, `maven` and `package`.
+# newer, and defines the functions that they share.
 
 fail() {
   echo "lanewise: $*" >&2
@@ -37,6 +37,21 @@ maven() {
 package() {
   maven -q -Dunchecked -Dmaven.test.skip -pl "$1" -am package </dev/null >&2 ||
     fail "the build failed."
+}
+
+# Compiles the driver's tests with no checks, for run_test_program.
+build_tests() {
+  maven -q -Dunchecked -pl driver -am test-compile \
+    org.apache.maven.plugins:maven-dependency-plugin:3.8.1:build-classpath \
+    -Dmdep.outputFile=target/unchecked/test.classpath </dev/null >&2 || fail "the build failed."
+}
+
+# Becomes a JVM that has the driver's tests on its class path.
+run_test_program() {
+  built=$root/driver/target/unchecked
+  exec "$JAVA_HOME/bin/java" --enable-native-access=ALL-UNNAMED \
+    --add-opens java.base/java.lang=ALL-UNNAMED --add-exports java.base/jdk.internal.misc=ALL-UNNAMED \
+    -cp "$built/test-classes:$built/classes:$(cat "$built/test.classpath")" "$@"
 }
 
 if [ -n "${LANEWISE_JDK:-}" ]; then

@@ -27,6 +27,7 @@ public final class Command {
 
     private final ProcessBuilder builder;
     private String input = "";
+    private Duration patience = PATIENCE;
 
     private Command(Path program) {
         builder = new ProcessBuilder(program.toString());
@@ -60,6 +61,12 @@ public final class Command {
         return this;
     }
 
+    /** For a process that runs whole suites. */
+    public Command patient() {
+        patience = Duration.ofHours(1);
+        return this;
+    }
+
     public Command in(Path directory) {
         builder.directory(directory.toFile());
         return this;
@@ -76,7 +83,7 @@ public final class Command {
                             .redirectOutput(out.file.toFile())
                             .redirectError(err.file.toFile())
                             .start();
-            if (!process.waitFor(PATIENCE)) {
+            if (!process.waitFor(patience)) {
                 process.descendants().forEach(ProcessHandle::destroyForcibly);
                 process.destroyForcibly();
                 fail(builder.command() + " hangs:\n" + err.text());

@@ -47,7 +47,7 @@ final class AssemblyWriter {
     }
 
     private void bytes(IrModule.Variable variable, long start, long end) {
-        long zeros = Math.clamp(variable.initial().limit(), start, end);
+        long zeros = Math.clamp(variable.zerosFrom(), start, end);
         HexFormat hex = HexFormat.ofDelimiter(", ").withPrefix("0x");
         for (long at = start; at < zeros; at += BYTES_PER_LINE) {
             directive(

@@ -2,6 +2,8 @@ package dev.lanewise.core.ir;
 
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
+import java.util.Collections;
+import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -21,7 +23,7 @@ public record IrModule(String triple, List<Variable> variables, List<Definition>
     /**
      * A global variable.
      *
-     * @param initial its first bytes; the rest are zero
+     * @param initial what it holds at first, in ascending order; all other bytes are zero
      * @param pointers the addresses in it, in ascending order of their offsets
      */
     public record Variable(
@@ -29,19 +31,37 @@ public record IrModule(String triple, List<Variable> variables, List<Definition>
             long size,
             int alignment,
             boolean constant,
-            ByteBuffer initial,
+            List<Run> initial,
             List<Pointer> pointers) {
         public boolean isZero() {
-            return initial.limit() == 0 && pointers.isEmpty();
+            return initial.isEmpty() && pointers.isEmpty();
+        }
+
+        /** The offset from which there are only zeros and pointers. */
+        public long zerosFrom() {
+            return initial.isEmpty() ? 0 : initial.getLast().end();
         }
 
         /** A copy of some of the first contents, with zeros where the pointers go. */
         public byte[] bytes(long from, long to) {
             byte[] bytes = new byte[Math.toIntExact(to - from)];
-            if (from < initial.limit()) {
-                initial.get((int) from, bytes, 0, (int) (Math.min(to, initial.limit()) - from));
+            int found = Collections.binarySearch(initial, new Run(from, ByteBuffer.allocate(0)), Comparator.comparingLong(Run::offset));
+            for (int i = Math.max(0, found < 0 ? -found - 2 : found); i < initial.size() && initial.get(i).offset < to; i++) {
+                Run run = initial.get(i);
+                long start = Math.max(from, run.offset);
+                int length = (int) (Math.min(to, run.end()) - start);
+                if (length > 0) {
+                    run.bytes.get((int) (start - run.offset), bytes, (int) (start - from), length);
+                }
             }
             return bytes;
+        }
+    }
+
+    /** Bytes of a variable that lie next to each other. */
+    public record Run(long offset, ByteBuffer bytes) {
+        long end() {
+            return offset + bytes.limit();
         }
     }
 

@@ -94,7 +94,7 @@ final class GlobalPrinter {
     private record Field(String type, String value) {}
 
     private static void addBytes(IrModule.Variable from, long start, long end, List<Field> fields) {
-        long zeros = Math.clamp(from.initial().limit(), start, end);
+        long zeros = Math.clamp(from.zerosFrom(), start, end);
         if (start < zeros) {
             String contents = Syntax.string(from.bytes(start, zeros));
             fields.add(new Field("[" + (zeros - start) + " x i8]", contents));

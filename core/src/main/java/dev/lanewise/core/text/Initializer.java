@@ -5,22 +5,26 @@ import dev.lanewise.core.ir.Symbol;
 import dev.lanewise.core.ir.Type.Scalar;
 import dev.lanewise.core.ir.Type.Wide;
 import dev.lanewise.core.text.Token.Kind;
+import java.io.ByteArrayOutputStream;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.function.IntFunction;
 
 /** Reads the first contents of a variable. */
 final class Initializer {
+    /** More zeros than this end a run, so that memory grows with the text and not with its types. */
+    private static final int LONGEST_GAP = 64;
+
     private final Cursor in;
     private final TypeParser types;
     private final ConstantParser constants;
     private final long room;
     private final List<IrModule.Pointer> pointers = new ArrayList<>();
-    private byte[] bytes = new byte[0];
-    private int length;
+    private final List<IrModule.Run> runs = new ArrayList<>();
+    private final ByteArrayOutputStream run = new ByteArrayOutputStream();
+    private long runStart;
 
     /** The contents, if they are not all zero, may take up to {@code room} bytes. */
     Initializer(Cursor in, TypeParser types, ConstantParser constants, long room) {
@@ -50,9 +54,9 @@ final class Initializer {
         if (Long.bitCount(alignment) != 1 || alignment > Character.MAX_VALUE + 1) {
             throw start.error("an alignment of " + alignment + " is not supported");
         }
-        ByteBuffer initial = ByteBuffer.wrap(Arrays.copyOf(bytes, length)).asReadOnlyBuffer();
+        endRun();
         return new IrModule.Variable(
-                symbol, type.size(), (int) alignment, constant, initial, List.copyOf(pointers));
+                symbol, type.size(), (int) alignment, constant, List.copyOf(runs), List.copyOf(pointers));
     }
 
     /** Returns the type, as {@link Cursor#nested} needs a result. */
@@ -141,13 +145,25 @@ final class Initializer {
         }
     }
 
+    /** The offsets ascend. */
     private void putByte(long offset, byte value) {
-        if (value != 0) {
-            length = Math.toIntExact(offset + 1);
-            if (length > bytes.length) {
-                bytes = Arrays.copyOf(bytes, Math.max(length, 2 * bytes.length));
-            }
-            bytes[length - 1] = value;
+        if (value == 0) {
+            return;
+        }
+        if (run.size() == 0 || offset - runStart - run.size() > LONGEST_GAP) {
+            endRun();
+            runStart = offset;
+        }
+        while (runStart + run.size() < offset) {
+            run.write(0);
+        }
+        run.write(value);
+    }
+
+    private void endRun() {
+        if (run.size() > 0) {
+            runs.add(new IrModule.Run(runStart, ByteBuffer.wrap(run.toByteArray()).asReadOnlyBuffer()));
+            run.reset();
         }
     }
 }

@@ -1,5 +1,6 @@
 package dev.lanewise.core.text;
 
+import static org.junit.jupiter.api.Assertions.assertArrayEquals;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertThrows;
 import static org.junit.jupiter.api.Assertions.assertTrue;
@@ -12,6 +13,8 @@ import dev.lanewise.core.ir.Lanes;
 import dev.lanewise.core.ir.Op;
 import dev.lanewise.core.ir.Samples;
 import java.util.ArrayList;
+import dev.lanewise.core.ir.IrModule;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
@@ -176,6 +179,24 @@ class IrParserTest {
         assertError(
                 "irreducible",
                 "define void @f(i1 %c) {\nbr i1 %c, label %a, label %b\na:\nbr label %b\nb:\nbr label %a\n}");
+    }
+
+    @Test
+    void longGapsInContentsAreZeros() {
+        IrModule.Variable variable =
+                IrParser.parse("@g = global { i16, [200 x i8], [3 x i8] } { i16 513, [200 x i8] undef, [3 x i8] c\"\\03\\00\\04\" }")
+                        .variables()
+                        .getFirst();
+        byte[] expected = new byte[206];
+        expected[0] = 1;
+        expected[1] = 2;
+        expected[202] = 3;
+        expected[204] = 4;
+        for (int from = 0; from <= expected.length; from++) {
+            for (int to = from; to <= expected.length; to++) {
+                assertArrayEquals(Arrays.copyOfRange(expected, from, to), variable.bytes(from, to));
+            }
+        }
     }
 
     /** Any exception but the parser's own fails the test. */

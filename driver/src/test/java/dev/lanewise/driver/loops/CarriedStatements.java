@@ -70,7 +70,7 @@ final class CarriedStatements {
                 loop.pick("%2$s %3$s", "%3$s %2$s", "if (%1$s) %2$s %3$s", "%2$s if (%1$s) %3$s"),
                 loop.expressions.condition(),
                 update,
-                loop.target(type) + " = " + running + ";");
+                loop.store(type, running));
     }
 
     /** One iteration reads what its neighbour writes, whichever way the loop runs. */
@@ -120,8 +120,8 @@ final class CarriedStatements {
     }
 
     static void compress(Draft loop, String type) {
-        String element = loop.expressions.load(type);
-        String inPlace = element.substring(0, element.indexOf('['));
+        String inPlace = loop.accesses.array(type);
+        String element = inPlace + "[" + loop.accesses.index() + "]";
         loop.add(
                 loop.pick(
                         "if (%1$s) %2$s[%3$s++] = %4$s;",
@@ -195,7 +195,7 @@ final class CarriedStatements {
     }
 
     /** An associative operation on two values of a type. */
-    private static String combine(Draft loop, String type, String left, String right) {
+    static String combine(Draft loop, String type, String left, String right) {
         String extremum = loop.pick("Math.min(%s, %s)", "Math.max(%s, %s)");
         String operation =
                 INTEGERS.contains(type)

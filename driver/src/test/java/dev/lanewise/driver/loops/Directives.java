@@ -38,6 +38,7 @@ final class Directives {
     boolean comparesNanBits;
     boolean reassociate;
     private boolean force = true;
+    private boolean verify = true;
     private @Nullable Integer lanes;
     private @Nullable Integer unroll;
     private @Nullable TailStyle tail;
@@ -82,6 +83,7 @@ final class Directives {
         switch (item.split(" ", -1)[0]) {
             case "reassociate" -> reassociate = true;
             case "cost-model" -> force = false;
+            case "unverified" -> verify = false;
             case "lanes" -> lanes = Integer.valueOf(argumentOf(item));
             case "unroll" -> unroll = Integer.valueOf(argumentOf(item));
             case "tail" -> tail = TailStyle.valueOf(constantName(argumentOf(item)));
@@ -102,15 +104,15 @@ final class Directives {
     }
 
     boolean runs(Scenario scenario) {
-        return scenarios.isEmpty() || scenarios.contains(scenario);
+        return scenarios.contains(scenario)
+                || (scenario != Scenario.LONG && Set.of(Scenario.LONG).containsAll(scenarios));
     }
 
     Options optionsFor(Engine engine) {
-        boolean scalable = engine.target().requiredFeatures().contains("sve");
         return Options.DEFAULT
-                .withVerify(true)
+                .withVerify(verify)
                 .withForce(force)
                 .withReassociate(reassociate)
-                .withChoice(lanes == null ? null : new Lanes(lanes, scalable), unroll, tail);
+                .withChoice(lanes == null ? null : new Lanes(lanes, engine.isScalable()), unroll, tail);
     }
 }

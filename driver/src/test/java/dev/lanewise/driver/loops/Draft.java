@@ -5,6 +5,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Set;
 import java.util.random.RandomGenerator;
 import java.util.stream.Collectors;
 
@@ -21,6 +22,8 @@ final class Draft {
     }
 
     private record Input(String type, Home home) {}
+
+    private record Local(String type, String start) {}
 
     /** The text around a body; each takes {@code i} over about {@code 0..N} and allows continue. */
     private static final List<List<String>> FORMS =
@@ -43,29 +46,47 @@ final class Draft {
 
     final RandomGenerator random;
     final Expressions expressions;
+    final Accesses accesses;
     final List<String> body = new ArrayList<>();
+    final Set<Trait> traits;
 
     /** The most elements of an array that one iteration covers. */
     private int span = 1;
 
     private final Map<String, Input> inputs = new LinkedHashMap<>();
 
-    /** The declarations of the locals that live through the loop, by name. */
-    private final Map<String, String> locals = new LinkedHashMap<>();
+    /** The variables that live through the loop, by name. */
+    private final Map<String, Local> locals = new LinkedHashMap<>();
 
     /** The declarations of the methods that the loop calls. */
     private final List<String> helpers = new ArrayList<>();
 
-    private final boolean usesFields;
     private final boolean catches;
     private final List<String> form;
 
     Draft(RandomGenerator random) {
         this.random = random;
         expressions = new Expressions(this);
-        usesFields = random.nextInt(4) == 0;
+        accesses = new Accesses(this);
+        traits = Trait.draw(random);
         catches = random.nextBoolean();
-        form = pick(FORMS).stream().map(this::fillIn).toList();
+        List<String> loop = pick(FORMS).stream().map(this::fillIn).toList();
+        form = traits.contains(Trait.OUTER_LOOP) ? NestedStatements.inOuterLoop(this, loop) : loop;
+    }
+
+    /** Whether a trait applies here: the loop has it, and one chance in so many comes up. */
+    boolean uses(Trait trait, int odds) {
+        return traits.contains(trait) && random.nextInt(odds) == 0;
+    }
+
+    /** The statements that an action adds, as one text and out of the body. */
+    String capture(Runnable action) {
+        int start = body.size();
+        action.run();
+        List<String> added = body.subList(start, body.size());
+        String text = String.join(" ", added);
+        added.clear();
+        return text;
     }
 
     private String fillIn(String part) {
@@ -86,18 +107,25 @@ final class Draft {
     String input(String type, String name) {
         inputs.computeIfAbsent(
                 name,
-                _ -> new Input(type, usesFields ? pick(List.of(Home.values())) : Home.PARAMETER));
+                _ -> new Input(type, traits.contains(Trait.INPUT_FIELDS) ? pick(List.of(Home.values())) : Home.PARAMETER));
         return name;
     }
 
-    /** An array that nothing else in the loop names. */
+    /** An array to store to, which mostly nothing else in the loop names. */
     String freshArray(String element) {
-        return input(element + "[]", "out" + inputs.size());
+        return uses(Trait.SHARED_ARRAYS, 2)
+                ? accesses.array(element)
+                : input(element + "[]", "out" + inputs.size());
     }
 
-    /** An element to store to, in an array of its own. */
+    /** An element to store to. */
     String target(String element) {
-        return freshArray(element) + "[" + expressions.index() + "]";
+        return freshArray(element) + "[" + accesses.index() + "]";
+    }
+
+    /** A statement that stores a value to any kind of memory. */
+    String store(String type, String value) {
+        return accesses.store(type, value);
     }
 
     /** Makes the arrays long enough for an iteration that covers so many elements. */
@@ -108,14 +136,15 @@ final class Draft {
     /** The locals of a type that earlier statements have declared. */
     List<String> localsOf(String type) {
         return locals.keySet().stream()
-                .filter(name -> Objects.requireNonNull(locals.get(name)).startsWith(type + " "))
+                .filter(name -> Objects.requireNonNull(locals.get(name)).type.equals(type))
                 .toList();
     }
 
-    /** Declares a local whose value after the loop is compared. */
+    /** Declares a variable, which may be a field, whose value after the loop is compared. */
     String local(String type, String start) {
         String name = "v" + locals.size();
-        locals.put(name, "%s %s = %s;".formatted(type, name, start));
+        String declared = uses(Trait.STATE_FIELDS, 2) ? field(type, name) : type + " " + name;
+        locals.put(name, new Local(type, declared + " = " + start + ";"));
         return name;
     }
 
@@ -172,9 +201,10 @@ final class Draft {
                                 + declare(Home.STATIC_FIELD, " static %s %s;", "")
                                 + String.join("\n    ", helpers),
                         span,
-                        options.isEmpty() ? "" : "\n    // options: " + options,
+                        (traits.contains(Trait.LONG) ? ", long" : "")
+                                + (options.isEmpty() ? "" : "\n    // options: " + options),
                         declare(Home.PARAMETER, "%s %s", ", "),
-                        String.join(" ", locals.values()),
+                        locals.values().stream().map(Local::start).collect(Collectors.joining(" ")),
                         catches
                                 ? "try { " + loop + " } catch (RuntimeException e) { thrown = e; }"
                                 : loop,

@@ -136,17 +136,11 @@ final class Expressions {
     }
 
     String load(String type) {
-        return draft.input(type + "[]", type + "s" + draft.random.nextInt(2)) + "[" + index() + "]";
+        return draft.accesses.load(type);
     }
 
-    /** An index that moves by one element in each iteration. */
     String index() {
-        return switch (draft.random.nextInt(10)) {
-            case 0 -> "i + " + draft.random.nextInt(1, 20);
-            case 1, 2 -> draft.input("int", draft.pick("p", "q")) + " + i";
-            case 3 -> draft.input("int", "n") + " - i";
-            default -> "i";
-        };
+        return draft.accesses.index();
     }
 
     String invariant(String type) {
@@ -171,6 +165,15 @@ final class Expressions {
         if (depth < 0 && template.contains("$C")) {
             return draft.input("boolean", "flag");
         }
+        if (draft.uses(Trait.CALLS, 4) && template.matches("[^$]*(\\$[TKB][^$]*)*")) {
+            String body = template.replaceFirst("\\$T", "x").replace("$T", "y");
+            String definition = "(%1$s x, %1$s y) { return %2$s; }".formatted(type, fillIn(body, type, 0));
+            template = draft.helper(type, definition) + "($T, $T)";
+        }
+        return fillIn(template, type, depth);
+    }
+
+    private String fillIn(String template, String type, int depth) {
         return HOLE.matcher(template)
                 .replaceAll(
                         hole ->

@@ -59,11 +59,21 @@ final class Harness {
     /** Fails unless a method does as its directives say, and tells whether a kernel advanced it. */
     boolean check(Case subject) {
         engine.requirement().run();
-        for (Scenario scenario : Scenario.values()) {
-            if (subject.directives().runs(scenario)) {
-                scenario.trials(subject.name().hashCode(), engine.thinning())
-                        .forEach(trial -> compare(subject, trial));
+        try {
+            Method plain = subject.in(file.plain());
+            Method rewritten = subject.in(loader);
+            CallBudget budget = new CallBudget();
+            for (Scenario scenario : Scenario.values()) {
+                if (!subject.directives().runs(scenario)) {
+                    continue;
+                }
+                for (Trial planned : scenario.trials(subject.name().hashCode(), engine.thinning())) {
+                    Trial trial = engine.thinning() == 1 ? planned : budget.fit(planned);
+                    budget.spent(trial, compare(subject, plain, rewritten, trial));
+                }
             }
+        } catch (ReflectiveOperationException e) {
+            throw new LinkageError("cannot call " + subject, e);
         }
         List<LoopReport> loops = loopsOf(subject);
         checkRemarks(subject, loops);
@@ -71,22 +81,21 @@ final class Harness {
         return loops.stream().anyMatch(Harness::advanced);
     }
 
-    private void compare(Case subject, Trial trial) {
+    /** Returns the number of kernel calls in the method so far. */
+    private long compare(Case subject, Method plain, Method rewritten, Trial trial)
+            throws ReflectiveOperationException {
         Directives directives = subject.directives();
-        try {
-            Method plain = subject.in(file.plain());
-            Observation expected = Observation.after(plain, directives, trial);
-            Observation actual = Observation.after(subject.in(loader), directives, trial);
-            Throwable bug = bugIn(subject);
-            Optional<String> problem =
-                    bug != null ? Optional.of(bug.toString()) : expected.differenceIn(actual);
-            if (problem.isPresent()) {
-                Observation inputs = Observation.before(plain, directives, trial);
-                fail(label(subject) + ": " + problem.get() + "\n" + trial + "\n" + inputs, bug);
-            }
-        } catch (ReflectiveOperationException e) {
-            throw new LinkageError("cannot call " + subject, e);
+        Observation expected = Observation.after(plain, directives, trial);
+        Observation actual = Observation.after(rewritten, directives, trial);
+        List<LoopReport> loops = loopsOf(subject);
+        Throwable bug = bugIn(loops);
+        Optional<String> problem =
+                bug != null ? Optional.of(bug.toString()) : expected.differenceIn(actual);
+        if (problem.isPresent()) {
+            Observation inputs = Observation.before(plain, directives, trial);
+            fail(label(subject) + ": " + problem.get() + "\n" + trial + "\n" + inputs, bug);
         }
+        return loops.stream().mapToLong(loop -> loop.nativeCalls().orElse(0)).sum();
     }
 
     private String label(Case subject) {
@@ -107,8 +116,8 @@ final class Harness {
                 .toList();
     }
 
-    private @Nullable Throwable bugIn(Case subject) {
-        for (LoopReport loop : loopsOf(subject)) {
+    private static @Nullable Throwable bugIn(List<LoopReport> loops) {
+        for (LoopReport loop : loops) {
             if (loop.verdict() instanceof Verdict.Failed(var cause)) {
                 return cause;
             }
@@ -121,6 +130,10 @@ final class Harness {
     }
 
     private void checkRemarks(Case subject, List<LoopReport> loops) {
+        if (subject.directives().remarks.equals(List.of("either"))
+                && subject.directives().outerRemarks.isEmpty()) {
+            return;
+        }
         List<LoopReport> inner = new ArrayList<>();
         List<LoopReport> outer = new ArrayList<>();
         List<BytecodeLoop> found = file.loopsOf(subject);

@@ -1,15 +1,23 @@
 package dev.lanewise.driver.loops;
 
+import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertThrows;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import dev.lanewise.api.Target;
 import dev.lanewise.core.bytecode.JavaLoop;
+import dev.lanewise.core.ir.Function;
+import dev.lanewise.core.ir.IrBuilder;
+import dev.lanewise.core.ir.Type.Scalar;
+import dev.lanewise.driver.agent.Pointer;
 import dev.lanewise.driver.agent.RewritingLoader;
 import dev.lanewise.transforms.Kernel;
+import java.util.Optional;
 import java.util.function.BiFunction;
 import java.util.function.ToLongFunction;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** The harness notices kernels that misbehave and expectations that do not hold. */
 class HarnessTest {
@@ -36,6 +44,7 @@ class HarnessTest {
                         Target.parse("x86-64-v4"),
                         4,
                         () -> {},
+Optional.empty(),
                         (compiler, loop) ->
                                 compiler.vectorize(loop)
                                         .map(
@@ -48,6 +57,22 @@ class HarnessTest {
         AssertionError failure =
                 assertThrows(AssertionError.class, () -> harness.check(file.named("fill")));
         assertTrue(failure.getMessage().contains(expected), failure.getMessage());
+    }
+
+    /** A load that starts a byte before its array, or ends a byte behind it. */
+    @ParameterizedTest
+    @ValueSource(ints = {-1, 1})
+    void guardPagesNoticeAStrayRead(int offset) {
+        IrBuilder out = new IrBuilder(new Function("peek", Scalar.I64));
+        out.ret(out.load(Scalar.I64, out.function().addParameter(Scalar.PTR)));
+        byte[] code = Target.host().backend().compile(out.function(), true).orElseThrow().bytes();
+        ToLongFunction<Object[]> peek = GuardedJvm.onHost().executor(code);
+        long[] array = {42};
+
+        assertEquals(42, peek.applyAsLong(new Object[] {new Pointer(array, 0)}));
+        AssertionError failure =
+                assertThrows(AssertionError.class, () -> peek.applyAsLong(new Object[] {new Pointer(array, offset)}));
+        assertTrue(failure.getMessage().contains("guard pages"), failure.getMessage());
     }
 
     @Test

@@ -1,5 +1,7 @@
 package dev.lanewise.driver.loops;
 
+import static dev.lanewise.driver.loops.Values.*;
+
 import dev.lanewise.driver.loops.Scenario.Trial;
 import java.lang.reflect.Array;
 import java.lang.reflect.Constructor;
@@ -18,7 +20,10 @@ final class Inputs {
     private static final int SLACK = 2 * MAX_OFFSET;
     private static final int TABLE_LENGTH = 256;
     private static final int ROWS = 3;
-    private static final List<Values> DISTRIBUTIONS = List.of(Values.values());
+
+    /** Each as often as it is listed. */
+    private static final List<Values> DISTRIBUTIONS =
+            List.of(ANY, ANY, SMALL, SMALL, MOSTLY_POSITIVE, MOSTLY_POSITIVE, EDGES, EDGES, REPEATED);
 
     /** Objects that are reached through more fields than this are null. */
     private static final int MAX_DEPTH = 2;
@@ -32,13 +37,18 @@ final class Inputs {
 
     Inputs(Trial trial, Directives directives) {
         scenario = trial.scenario();
-        count = trial.count();
         span = directives.span;
+        count = scenario == Scenario.LONG ? trial.count() / span : trial.count();
         random = new SplittableRandom(trial.seed());
-        values =
-                directives.reassociate
-                        ? Values.SMALL
-                        : DISTRIBUTIONS.get(random.nextInt(DISTRIBUTIONS.size()));
+        if (directives.reassociate) {
+            values = SMALL;
+        } else if (directives.comparesNanBits && random.nextInt(3) > 0) {
+            values = NANS;
+        } else if (scenario == Scenario.LONG && random.nextBoolean()) {
+            values = REPEATED;
+        } else {
+            values = DISTRIBUTIONS.get(random.nextInt(DISTRIBUTIONS.size()));
+        }
     }
 
     @Nullable Object argument(Class<?> type, String name) throws ReflectiveOperationException {
@@ -142,20 +152,7 @@ final class Inputs {
     }
 
     private Object numbers(Class<?> type, int length) {
-        Object array = Array.newInstance(type, length);
-        for (int i = 0; i < length; i++) {
-            switch (array) {
-                case boolean[] elements -> elements[i] = random.nextBoolean();
-                case byte[] elements -> elements[i] = (byte) values.integer(random);
-                case short[] elements -> elements[i] = (short) values.integer(random);
-                case char[] elements -> elements[i] = (char) values.integer(random);
-                case int[] elements -> elements[i] = (int) values.integer(random);
-                case long[] elements -> elements[i] = values.integer(random);
-                case float[] elements -> elements[i] = (float) values.real(random);
-                default -> ((double[]) array)[i] = values.real(random);
-            }
-        }
-        return array;
+        return new Pool(values, type).take(length, random);
     }
 
     private Object newObject(Class<?> type, int depth) throws ReflectiveOperationException {

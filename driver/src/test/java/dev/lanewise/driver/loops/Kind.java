@@ -3,7 +3,6 @@ package dev.lanewise.driver.loops;
 import java.util.Arrays;
 import java.util.Collections;
 import java.util.List;
-import java.util.Locale;
 
 /** The kinds of statement of which random loops are made. A new one needs only a row here. */
 enum Kind {
@@ -25,12 +24,12 @@ enum Kind {
     INTERLEAVE_GROUP(1),
     GATHER(1),
     SCATTER(1),
-    RECURRENCE(1),
+    RECURRENCE(3),
     ANY_OF(1),
     FIND_LAST(1),
     NARROW_ACCUMULATOR(1),
     ORDERED_SUM(1),
-    EARLY_EXIT(1),
+    EARLY_EXIT(3),
     CALL(3),
     ACCESSOR(2),
     FIELD_ACCUMULATOR(2),
@@ -59,11 +58,19 @@ enum Kind {
     SHORT_LOOP(2),
     UNROLLED_BY_HAND(2),
     INNER_LOOP(2),
+    LANE_LOOP(3),
     ROW(1),
     BITMAP(2),
     SERIAL_PART(3),
     ALIKE_FIELDS(2),
     IDIOM(4);
+
+    /** The selected kinds, each as often as its weight. */
+    private static final List<Kind> URN =
+            Arrays.stream(values())
+                    .filter(kind -> Selection.KINDS.includes(kind.name()))
+                    .flatMap(kind -> Collections.nCopies(kind.weight, kind).stream())
+                    .toList();
 
     private final int weight;
 
@@ -71,20 +78,28 @@ enum Kind {
         this.weight = weight;
     }
 
-    /** The selected kinds, each as often as its weight. */
-    static List<Kind> urn() {
-        return Arrays.stream(values())
-                .filter(kind -> Selection.KINDS.includes(kind.name()))
-                .flatMap(kind -> Collections.nCopies(kind.weight, kind).stream())
-                .toList();
+    /** Adds a statement of some kind, which the loop's traits may put inside another. */
+    static void addAny(Draft loop) {
+        Runnable any = () -> loop.pick(URN).addTo(loop);
+        if (loop.uses(Trait.MASKS, 2)) {
+            loop.add(
+                    "if (%s) { %s }%s",
+                    loop.expressions.condition(),
+                    loop.capture(any),
+                    loop.random.nextInt(3) == 0 ? " else { " + loop.capture(any) + " }" : "");
+        } else if (loop.uses(Trait.INNER_LOOPS, 2)) {
+            NestedStatements.addAround(loop, any);
+        } else {
+            any.run();
+        }
     }
 
-    void addTo(Draft loop) {
+    private void addTo(Draft loop) {
         Expressions make = loop.expressions;
         String type = loop.pick(Draft.ELEMENTS);
         String integer = loop.pick("int", "long");
         switch (this) {
-            case STORE -> loop.add("%s = %s;", loop.target(type), make.of(type));
+            case STORE -> loop.add("%s", loop.store(type, make.of(type)));
             case UPDATE ->
                     loop.add(
                             "%s %s= %s;",
@@ -113,11 +128,11 @@ enum Kind {
             }
             case CONDITIONAL_STORE ->
                     loop.add(
-                            "if (%s) %s = %s;", make.condition(), loop.target(type), make.of(type));
+                            "if (%s) %s", make.condition(), loop.store(type, make.of(type)));
             case CONTINUE ->
                     loop.add(
-                            "if (%s) continue; %s = %s;",
-                            make.condition(), loop.target(type), make.of(type));
+                            "if (%s) continue; %s",
+                            make.condition(), loop.store(type, make.of(type)));
             case SWITCH ->
                     loop.add(
                             "%s = switch (%s & 7) { case 0, 3 -> %s; case 1 -> %s; default -> %s; };",
@@ -201,6 +216,9 @@ enum Kind {
                             make.load(type),
                             loop.pick(
                                     "break",
+                                    loop.traits.contains(Trait.OUTER_LOOP)
+                                            ? loop.pick("break rows", "continue rows")
+                                            : "break",
                                     "return new Object[] {i}",
                                     "throw new IllegalStateException(\"at \" + i)"));
             case CALL -> {
@@ -258,21 +276,15 @@ enum Kind {
             case RARE_PATH -> {
                 String noted = loop.local("int");
                 loop.add(
-                        "if ((%s & 15) == 3) %s += %s;",
+                        "if ((%s & 15) == 3) { %s += %s; %s}",
                         make.of("int"),
                         noted,
-                        loop.pick("Integer.toString(i).length()", "new int[i & 7].length"));
+                        loop.pick("Integer.toString(i).length()", "new int[i & 7].length"),
+                        loop.random.nextBoolean() ? "" : rareEffect(loop, type));
             }
-            case BUFFER -> addBufferAccess(loop, type);
-            case WIDE_ACCESS -> addWideAccess(loop, type);
-            case TEXT ->
-                    loop.add(
-                            "%s = (%s) (%s.charAt(%s) + %s);",
-                            loop.target(type),
-                            type,
-                            loop.input("String", "text"),
-                            make.index(),
-                            make.of("int"));
+            case BUFFER -> loop.add("%s", loop.accesses.move(Accesses.Way.BUFFER, type));
+            case WIDE_ACCESS -> loop.add("%s", loop.accesses.move(Accesses.Way.BYTES, type));
+            case TEXT -> loop.add("%s", loop.accesses.move(Accesses.Way.TEXT, type));
             case FLAGS ->
                     loop.add(
                             "if (%s[%s] %s %s) %s = %s;",
@@ -295,7 +307,7 @@ enum Kind {
             case MASK_COUNT -> CarriedStatements.maskCount(loop, integer);
             case DOT_PRODUCT -> NarrowStatements.dotProduct(loop, integer);
             case SMALL_TABLE -> NarrowStatements.smallTable(loop, type);
-            case BYTES_TO_WORD -> NarrowStatements.bytesToWord(loop);
+            case BYTES_TO_WORD -> loop.add("%s", loop.store(integer, NarrowStatements.word(loop, integer)));
             case WORD_TO_BYTES -> NarrowStatements.wordToBytes(loop);
             case BITMAP -> CarriedStatements.bitmap(loop);
             case SERIAL_PART -> CarriedStatements.serialPart(loop, integer);
@@ -304,6 +316,7 @@ enum Kind {
             case SHORT_LOOP -> NestedStatements.addShortLoop(loop, type);
             case UNROLLED_BY_HAND -> NestedStatements.addUnrolled(loop, type, widen(loop));
             case INNER_LOOP -> NestedStatements.addInnerLoop(loop, type, widen(loop));
+            case LANE_LOOP -> NestedStatements.addLaneLoop(loop, type);
             case ROW ->
                     loop.add(
                             "%s[%s][%s] = %s;",
@@ -322,62 +335,15 @@ enum Kind {
         }
     }
 
-    /** Reads or writes a buffer of the type, at an index or at its position. */
-    private static void addBufferAccess(Draft loop, String type) {
-        String buffer = loop.input("java.nio." + capitalized(type) + "Buffer", type + "Buffer");
-        String index = loop.pick("", loop.expressions.index());
-        if (loop.random.nextBoolean()) {
-            loop.add("%s = %s.get(%s);", loop.target(type), buffer, index);
-        } else {
-            loop.add(
-                    "%s.put(%s%s);",
-                    buffer, index.isEmpty() ? "" : index + ", ", loop.expressions.of(type));
-        }
-    }
-
-    /**
-     * Reads or writes a whole number in the loop's one byte buffer or segment, so that accesses of
-     * several widths meet. The bytes of a real would show which NaN it is.
-     */
-    private static void addWideAccess(Draft loop, String element) {
-        String type = element.equals("float") ? "int" : element.equals("double") ? "long" : element;
-        loop.cover(Long.BYTES);
-        String offset =
-                "%d * i + %s"
-                        .formatted(
-                                loop.pick(List.of(type.equals("long") ? 8 : 4, 8)),
-                                loop.pick("0", "1", "4", loop.input("int", "p")));
-        boolean reads = loop.random.nextBoolean();
-        String call;
-        if (loop.random.nextBoolean()) {
-            call =
-                    "%s.%s%s(%s"
-                            .formatted(
-                                    loop.input("java.nio.ByteBuffer", "byteBuffer"),
-                                    reads ? "get" : "put",
-                                    type.equals("byte") ? "" : capitalized(type),
-                                    offset);
-        } else {
-            call =
-                    "%s.%s(java.lang.foreign.ValueLayout.JAVA_%s%s, %s"
-                            .formatted(
-                                    loop.input("java.lang.foreign.MemorySegment", "segment"),
-                                    reads ? "get" : "set",
-                                    type.toUpperCase(Locale.ROOT),
-                                    type.equals("byte")
-                                            ? ""
-                                            : loop.pick("", "_UNALIGNED", "_UNALIGNED"),
-                                    offset);
-        }
-        if (reads) {
-            loop.add("%s = %s);", loop.target(type), call);
-        } else {
-            loop.add("%s, %s);", call, loop.expressions.of(type));
-        }
-    }
-
-    private static String capitalized(String type) {
-        return Character.toUpperCase(type.charAt(0)) + type.substring(1);
+    /** What a rare path does may change what the kernel has been told. */
+    private static String rareEffect(Draft loop, String type) {
+        return switch (loop.random.nextInt(4)) {
+            case 0 -> "%s = %s;".formatted(loop.accesses.array(type), loop.accesses.array(type));
+            case 1 -> loop.input("int", "p") + " ^= 1;";
+            case 2 -> loop.store(type, loop.expressions.of(type));
+            default ->
+                    loop.localsOf(type).stream().map(name -> name + "++;").findFirst().orElse("");
+        };
     }
 
     private static String reduction(Draft loop, String type) {

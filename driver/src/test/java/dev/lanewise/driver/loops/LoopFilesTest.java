@@ -4,9 +4,9 @@ import static org.junit.jupiter.api.DynamicContainer.dynamicContainer;
 import static org.junit.jupiter.api.DynamicTest.dynamicTest;
 
 import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.DynamicNode;
@@ -15,20 +15,23 @@ import org.junit.jupiter.api.TestFactory;
 /** Runs every method of the files in {@code src/test/resources/loops} on every engine. */
 class LoopFilesTest {
     @TestFactory
-    List<DynamicNode> files() throws IOException {
-        List<DynamicNode> nodes = new ArrayList<>();
-        try (Stream<Path> paths = Files.list(Path.of("src/test/resources/loops"))) {
-            for (Path path : paths.sorted().toList()) {
-                String name = path.getFileName().toString();
-                if (Selection.FILES.includes(name)) {
-                    LoopFile file = LoopFile.compile(Files.readString(path));
-                    nodes.add(
-                            dynamicContainer(
-                                    name, Engine.selected().map(engine -> tests(file, engine))));
-                }
-            }
+    Stream<DynamicNode> files() throws IOException {
+        try (Stream<Path> listing = Files.list(Path.of("src/test/resources/loops"))) {
+            List<Path> paths = listing.sorted().toList();
+            return paths.stream()
+                    .filter(path -> Selection.FILES.includes(path.getFileName().toString()))
+                    .map(LoopFilesTest::file);
         }
-        return nodes;
+    }
+
+    private static DynamicNode file(Path path) {
+        try {
+            LoopFile file = LoopFile.compile(Files.readString(path));
+            return dynamicContainer(
+                    path.getFileName().toString(), Engine.selected().map(engine -> tests(file, engine)));
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
     }
 
     private static DynamicNode tests(LoopFile file, Engine engine) {

@@ -48,7 +48,7 @@ final class NarrowStatements {
                                 range.getFirst(),
                                 range.getLast(),
                                 loop.input("int", "intValue"));
-        loop.add("%s = (%s) (%s);", loop.target(result), result, value);
+        loop.add("%s", loop.store(result, "(%s) (%s)".formatted(result, value)));
     }
 
     static void dotProduct(Draft loop, String type) {
@@ -78,9 +78,9 @@ final class NarrowStatements {
                         operand(loop, 0) + " >> " + loop.random.nextInt(8)));
     }
 
-    static void bytesToWord(Draft loop) {
+    /** An {@code int} or a {@code long} that is joined from bytes. */
+    static String word(Draft loop, String type) {
         List<String> bytes = bytesOfWord(loop);
-        String type = bytes.size() == Long.BYTES ? "long" : loop.pick("int", "long");
         List<String> terms = new ArrayList<>();
         for (int i = 0; i < bytes.size(); i++) {
             boolean signed = loop.random.nextInt(i == bytes.size() - 1 ? 2 : 20) == 0;
@@ -89,7 +89,7 @@ final class NarrowStatements {
                             .formatted(type, bytes.get(i), signed ? "" : " & 0xFF", Byte.SIZE * i));
         }
         Collections.shuffle(terms, loop.random);
-        loop.add("%s = %s;", loop.target(type), String.join(loop.pick(" | ", " + ", " ^ "), terms));
+        return "(" + String.join(loop.pick(" | ", " + ", " ^ "), terms) + ")";
     }
 
     static void wordToBytes(Draft loop) {

@@ -24,6 +24,83 @@ final class NestedStatements {
 
     private NestedStatements() {}
 
+    /** Puts a loop's form inside a loop over rows, which may leave or work between them. */
+    static List<String> inOuterLoop(Draft loop, List<String> form) {
+        loop.cover(3);
+        String header =
+                loop.pick(
+                        "for (int r = 0; r < 3; r++)",
+                        "for (int r = 0; r < (%s & 3); r++)".formatted(loop.input("int", "q")),
+                        "for (int r = %s %% 3; r >= 0; r--)".formatted(loop.input("int", "q")));
+        return List.of(
+                "rows: %s { %si = 0; %s".formatted(header, betweenRows(loop), form.getFirst()),
+                "%s %s}".formatted(form.getLast(), betweenRows(loop)));
+    }
+
+    private static String betweenRows(Draft loop) {
+        String type = loop.pick(Draft.ELEMENTS);
+        return switch (loop.random.nextInt(8)) {
+            case 0 -> "if (%s[r] < 0) break; ".formatted(loop.accesses.array(type));
+            case 1 -> "%s[r] = %s; ".formatted(loop.freshArray(type), loop.local(type));
+            case 2 -> "%s = %s[r]; ".formatted(loop.local(type), loop.accesses.array(type));
+            default -> "";
+        };
+    }
+
+    /** Puts any statements in an inner loop, whose counter their indexes may use. */
+    static void addAround(Draft loop, Runnable statements) {
+        String header = header(loop, loop.random.nextBoolean() ? SHORT : LONG);
+        loop.add(
+                "%s { %s }",
+                // The statements may have loops of their own.
+                header.replace('j', 'l').replace('k', 'm'),
+                loop.accesses.inside("m", () -> exit(loop) + loop.capture(statements) + exit(loop)));
+    }
+
+    /** An inner loop that only computes, so that each lane can run its own. */
+    static void addLaneLoop(Draft loop, String type) {
+        Expressions make = loop.expressions;
+        String start = make.of(type);
+        String header = header(loop, LONG);
+        String step =
+                loop.accesses.inside(
+                        "k",
+                        () -> {
+                            String term = make.of(type);
+                            String update =
+                                    loop.pick(
+                                            "acc += " + term,
+                                            "acc = (%s) (acc * 3 - %s)".formatted(type, term),
+                                            "acc = " + CarriedStatements.combine(loop, type, "acc", term));
+                            return "%s%s%s%s; steps++; %s"
+                                    .formatted(
+                                            exit(loop),
+                                            loop.pick("", "", "if (acc > 100) break; "),
+                                            loop.pick("", "", "if (" + make.condition() + ") "),
+                                            update,
+                                            exit(loop));
+                        });
+        loop.add(
+                "{ %s acc = %s; int steps = 0; %s { %s} %s %s }",
+                type,
+                start,
+                header,
+                step,
+                loop.store(type, "acc"),
+                loop.pick("", "", loop.local("int") + " += steps;"));
+    }
+
+    private static String exit(Draft loop) {
+        return loop.random.nextInt(5) == 0
+                ? "if (%s) %s; ".formatted(loop.expressions.condition(), loop.pick("break", "break", "continue"))
+                : "";
+    }
+
+    private static String header(Draft loop, List<String> headers) {
+        String header = loop.pick(headers);
+        return header.contains("P") ? header.replace("P", loop.input("int", "p")) : header;
+    }
+
     static void addShortLoop(Draft loop, String type) {
         loop.cover(4);
         addLoop(loop, type, loop.pick(SHORT), 4);
@@ -31,12 +108,7 @@ final class NestedStatements {
 
     /** The inner loop's rows lie a stride apart, so they may overlap. */
     static void addInnerLoop(Draft loop, String type, int stride) {
-        String header = loop.pick(LONG);
-        addLoop(
-                loop,
-                type,
-                header.contains("P") ? header.replace("P", loop.input("int", "p")) : header,
-                stride);
+        addLoop(loop, type, header(loop, LONG), stride);
     }
 
     /** Either stores a row, or sums a window and stores the sum. */

@@ -22,6 +22,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
@@ -29,6 +30,18 @@ import org.jspecify.annotations.Nullable;
 /** Everything that one trial of a method can see or change, by the path that leads to it. */
 final class Observation {
     private static final int ELEMENTS_SHOWN = 12;
+    private static final Pattern SEGMENT = Pattern.compile("MemorySegment\\{.*}");
+
+    private static final ClassValue<List<Field>> FIELDS =
+            new ClassValue<>() {
+                @Override
+                protected List<Field> computeValue(Class<?> type) {
+                    Field[] fields = type.getDeclaredFields();
+                    Field.setAccessible(fields, true);
+                    Arrays.sort(fields, Comparator.comparing(Field::getName));
+                    return List.of(fields);
+                }
+            };
 
     private final Method method;
     private final Directives directives;
@@ -78,13 +91,9 @@ final class Observation {
 
     /** The static or the instance fields that a class declares, by name. */
     static List<Field> fieldsOf(Class<?> type, boolean statics) {
-        List<Field> fields =
-                Arrays.stream(type.getDeclaredFields())
-                        .filter(field -> Modifier.isStatic(field.getModifiers()) == statics)
-                        .sorted(Comparator.comparing(Field::getName))
-                        .toList();
-        fields.forEach(field -> field.setAccessible(true));
-        return fields;
+        return FIELDS.get(type).stream()
+                .filter(field -> Modifier.isStatic(field.getModifiers()) == statics)
+                .toList();
     }
 
     private void recordInputs() throws IllegalAccessException {
@@ -136,7 +145,7 @@ final class Observation {
     private static String describe(Throwable thrown) {
         return (thrown instanceof NullPointerException
                         ? thrown.getClass().getName()
-                        : thrown.toString().replaceAll("MemorySegment\\{.*}", "MemorySegment"))
+                        : SEGMENT.matcher(thrown.toString()).replaceAll("MemorySegment"))
                 + " at "
                 + Arrays.stream(thrown.getStackTrace())
                         .filter(frame -> frame.getModuleName() == null)
@@ -173,7 +182,9 @@ final class Observation {
     }
 
     private Optional<String> compareArrays(String path, Object expected, Object actual) {
-        if (!directives.comparesNanBits && Objects.deepEquals(expected, actual)) {
+        if (directives.comparesNanBits && (expected instanceof float[] || expected instanceof double[])
+                ? Segments.of(expected).mismatch(Segments.of(actual)) < 0
+                : Objects.deepEquals(expected, actual)) {
             return Optional.empty();
         }
         int length = Array.getLength(expected);

@@ -1,13 +1,13 @@
 package dev.lanewise.driver.loops;
 
-import static java.util.stream.Collectors.joining;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 import static org.junit.jupiter.api.DynamicContainer.dynamicContainer;
 import static org.junit.jupiter.api.DynamicTest.dynamicTest;
 
+import dev.lanewise.driver.loops.RandomLoop.Failure;
 import java.util.List;
-import java.util.Optional;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.Consumer;
 import java.util.stream.Gatherers;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -33,34 +33,17 @@ class RandomLoopsTest {
     }
 
     private static DynamicNode batch(List<RandomLoop> loops) {
-        LoopFile file = LoopFile.compile(loops.stream().map(RandomLoop::source).collect(joining()));
+        LoopFile file = RandomLoop.compile(loops);
         return dynamicContainer(
                 "seed " + SEED + " from " + loops.getFirst().name(),
                 Engine.selected().map(engine -> tests(loops, file, engine)));
     }
 
     private static DynamicNode tests(List<RandomLoop> loops, LoopFile file, Engine engine) {
-        Harness harness = new Harness(file, engine);
         AtomicInteger vectorized = new AtomicInteger();
+        Consumer<RandomLoop> test = loop -> vectorized.addAndGet(check(loop, file, engine) ? 1 : 0);
         Stream<DynamicNode> each =
-                loops.stream()
-                        .map(
-                                loop ->
-                                        dynamicTest(
-                                                loop.name(),
-                                                () -> {
-                                                    try {
-                                                        vectorized.addAndGet(
-                                                                harness.check(
-                                                                                file.named(
-                                                                                        loop
-                                                                                                .name()))
-                                                                        ? 1
-                                                                        : 0);
-                                                    } catch (AssertionError failure) {
-                                                        throw shrink(loop, engine, failure);
-                                                    }
-                                                }));
+                loops.stream().map(loop -> dynamicTest(loop.name(), () -> test.accept(loop)));
         DynamicNode share =
                 dynamicTest(
                         "enough ran vector code",
@@ -80,21 +63,12 @@ class RandomLoopsTest {
                 engine.name(), isSample ? Stream.concat(each, Stream.of(share)) : each);
     }
 
-    private static AssertionError shrink(RandomLoop loop, Engine engine, AssertionError failure) {
-        RandomLoop smallest = loop.shrink(smaller -> failureOf(smaller, engine).isPresent());
-        AssertionError last = failureOf(smallest, engine).orElse(failure);
-        return new AssertionError(
-                "seed " + SEED + ", " + last.getMessage() + "\n" + smallest.source(),
-                last.getCause());
-    }
-
-    private static Optional<AssertionError> failureOf(RandomLoop loop, Engine engine) {
-        LoopFile file = LoopFile.compile(loop.source());
+    private static boolean check(RandomLoop loop, LoopFile file, Engine engine) {
         try {
-            new Harness(file, engine).check(file.named(loop.name()));
-            return Optional.empty();
-        } catch (AssertionError failure) {
-            return Optional.of(failure);
+            return new Harness(file, engine).check(file.named(loop.name()));
+        } catch (AssertionError error) {
+            Failure failure = loop.smallestFailure(engine).orElse(new Failure(loop, error));
+            throw new AssertionError("seed " + SEED + "\n" + failure.asFile(), error);
         }
     }
 }

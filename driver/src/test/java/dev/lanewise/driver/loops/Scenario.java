@@ -16,7 +16,9 @@ enum Scenario {
     /** Some references are null. */
     NULL(8),
     /** Most references of one type are to one object, and offsets lie close together. */
-    ALIASED(36);
+    ALIASED(36),
+    /** Enough elements to overflow a counter of bytes in every lane. It runs only if asked for. */
+    LONG(2);
 
     /** The last fills several unrolled iterations of the widest vectors of bytes. */
     private static final List<Integer> LONG_COUNTS = List.of(255, 256, 389, 1100);
@@ -34,8 +36,12 @@ enum Scenario {
     List<Trial> trials(long seed, int thinning) {
         SplittableRandom random = new SplittableRandom(seed + trials);
         List<Integer> counts = new ArrayList<>();
-        IntStream.iterate(random.nextInt(thinning), i -> i < trials, i -> i + thinning)
-                .forEach(i -> counts.add(this == LENGTHS ? i : random.nextInt(200)));
+        if (this == LONG) {
+            random.ints(trials, 66_000, 80_000).forEach(counts::add);
+        } else {
+            IntStream.iterate(random.nextInt(thinning), i -> i < trials, i -> i + thinning)
+                    .forEach(i -> counts.add(this == LENGTHS ? i : random.nextInt(200)));
+        }
         if (this == LENGTHS) {
             counts.addAll(LONG_COUNTS);
         }

@@ -11,7 +11,11 @@ enum Values {
     /** Positive but for a rare few, so that an early exit comes late. */
     MOSTLY_POSITIVE,
     /** Many of the values at which operations change their behaviour. */
-    EDGES;
+    EDGES,
+    /** One such value throughout an array, which is what overflows a narrow accumulator. */
+    REPEATED,
+    /** Small numbers, and among reals as many NaNs, quiet and signalling, with any payload. */
+    NANS;
 
     private static final long[] INTEGER_EDGES = {
         0,
@@ -69,21 +73,33 @@ enum Values {
     long integer(RandomGenerator random) {
         return switch (this) {
             case ANY -> random.nextLong();
-            case SMALL -> random.nextInt(-4, 5);
+            case SMALL, NANS -> random.nextInt(-4, 5);
             case MOSTLY_POSITIVE ->
                     random.nextInt(100) == 0 ? -random.nextInt(2) : random.nextInt(1, 128);
-            case EDGES ->
+            case EDGES, REPEATED ->
                     random.nextBoolean()
                             ? INTEGER_EDGES[random.nextInt(INTEGER_EDGES.length)]
                             : random.nextLong() >> random.nextInt(64);
         };
     }
 
+    /** A conversion from {@code double} would make a signalling NaN quiet. */
+    float single(RandomGenerator random) {
+        double real = real(random);
+        return this == NANS && Double.isNaN(real)
+                ? Float.intBitsToFloat(random.nextInt() | 0x7F80_0001)
+                : (float) real;
+    }
+
     double real(RandomGenerator random) {
         return switch (this) {
             case ANY -> Math.scalb(random.nextDouble(-1, 1), random.nextInt(-4, 20));
             case SMALL, MOSTLY_POSITIVE -> (double) integer(random);
-            case EDGES ->
+            case NANS ->
+                    random.nextBoolean()
+                            ? Double.longBitsToDouble(random.nextLong() | 0x7FF0_0000_0000_0001L)
+                            : (double) integer(random);
+            case EDGES, REPEATED ->
                     random.nextInt(3) == 0
                             ? REAL_EDGES[random.nextInt(REAL_EDGES.length)]
                             : Math.scalb(random.nextDouble(-1, 1), random.nextInt(-2, 70));

@@ -72,6 +72,14 @@ final class NestChecks {
         return innerTrips;
     }
 
+    /**
+     * Whether every row has the same bound. Lanes that run rows side by side need that: one whose
+     * row has ended keeps loading, and its indexes have been checked only up to its own bound.
+     */
+    boolean rowsShareBound() {
+        return innerTrips.isInvariantIn(outer);
+    }
+
     Scev<Value> evolutionOf(Value value) {
         return evolution.of(value);
     }
@@ -143,7 +151,7 @@ final class NestChecks {
                 innerTrips = algebra.binary(SMAX, trips.count(), 0);
                 // The count is a lower bound; this shows that it is the end.
                 Scev<Value> ends = algebra.not(algebra.atIteration(stays, inner, innerTrips));
-                long longest = innerTrips.isInvariantIn(outer) ? BUDGET / 2 : LONGEST_UNEVEN_ROW;
+                long longest = rowsShareBound() ? BUDGET / 2 : LONGEST_UNEVEN_ROW;
                 return require(ends) && require(algebra.compare(Relation.SLE, innerTrips, longest))
                         ? block
                         : null;
@@ -155,7 +163,7 @@ final class NestChecks {
     /** The outer iterations that one call runs: none if a guard fails. */
     Scev<Value> allowedTrips() {
         Scev<Value> row =
-                innerTrips.isInvariantIn(outer)
+                rowsShareBound()
                         ? algebra.binary(ADD, innerTrips, 1)
                         : algebra.i64(LONGEST_UNEVEN_ROW);
         Scev<Value> trips =

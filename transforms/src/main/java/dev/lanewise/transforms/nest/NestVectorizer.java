@@ -67,16 +67,7 @@ public final class NestVectorizer {
         Function nest = settings.checked("check-nest", new CheckedNest(scalar, checks).run());
         LoopForest loops = new LoopForest(nest);
         Loop outer = loops.loops().getFirst();
-        Outcome<Decision> across =
-                leavesOnlyItsState(outer, loops.loops().getLast())
-                        ? Planner.plan(
-                                nest,
-                                outer,
-                                settings.target(),
-                                settings.options(),
-                                settings.trace(),
-                                Planner.Host.JVM)
-                        : refusal("it uses a value from the middle of its inner loop");
+        Outcome<Decision> across = planAcrossRows(nest, loops);
         if (!(across instanceof Outcome.Done(var decision) && readsInOrder(decision))) {
             VectorizedFunction along =
                     FunctionVectorizer.run(settings, nest, Planner.Host.SHORT_ROWS);
@@ -98,6 +89,18 @@ public final class NestVectorizer {
                                     Integer.MAX_VALUE));
             case Outcome.Refused(var why) -> refusal(why.message());
         };
+    }
+
+    private Outcome<Decision> planAcrossRows(Function nest, LoopForest loops) {
+        Loop outer = loops.loops().getFirst();
+        if (!checks.rowsShareBound()) {
+            return refusal("the bound of its inner loop changes from row to row");
+        }
+        if (!leavesOnlyItsState(outer, loops.loops().getLast())) {
+            return refusal("it uses a value from the middle of its inner loop");
+        }
+        return Planner.plan(
+                nest, outer, settings.target(), settings.options(), settings.trace(), Planner.Host.JVM);
     }
 
     private static <T> Outcome<T> refusal(String why) {

@@ -31,7 +31,7 @@ import org.jspecify.annotations.Nullable;
  * </pre>
  *
  * A lane that has left keeps computing, which is harmless: the loop stores nothing, and all its
- * loads have been checked up to the exit that every lane shares.
+ * loads have been checked up to a bound that every lane shares ({@code NestChecks.rowsShareBound}).
  */
 public final class InnerLanes {
     private final Draft draft;
