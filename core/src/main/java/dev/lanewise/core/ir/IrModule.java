@@ -45,8 +45,14 @@ public record IrModule(String triple, List<Variable> variables, List<Definition>
         /** A copy of some of the first contents, with zeros where the pointers go. */
         public byte[] bytes(long from, long to) {
             byte[] bytes = new byte[Math.toIntExact(to - from)];
-            int found = Collections.binarySearch(initial, new Run(from, ByteBuffer.allocate(0)), Comparator.comparingLong(Run::offset));
-            for (int i = Math.max(0, found < 0 ? -found - 2 : found); i < initial.size() && initial.get(i).offset < to; i++) {
+            int found =
+                    Collections.binarySearch(
+                            initial,
+                            new Run(from, ByteBuffer.allocate(0)),
+                            Comparator.comparingLong(Run::offset));
+            for (int i = Math.max(0, found < 0 ? -found - 2 : found);
+                    i < initial.size() && initial.get(i).offset < to;
+                    i++) {
                 Run run = initial.get(i);
                 long start = Math.max(from, run.offset);
                 int length = (int) (Math.min(to, run.end()) - start);

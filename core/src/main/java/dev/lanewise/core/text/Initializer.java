@@ -14,7 +14,9 @@ import java.util.function.IntFunction;
 
 /** Reads the first contents of a variable. */
 final class Initializer {
-    /** More zeros than this end a run, so that memory grows with the text and not with its types. */
+    /**
+     * More zeros than this end a run, so that memory grows with the text and not with its types.
+     */
     private static final int LONGEST_GAP = 64;
 
     private final Cursor in;
@@ -56,7 +58,12 @@ final class Initializer {
         }
         endRun();
         return new IrModule.Variable(
-                symbol, type.size(), (int) alignment, constant, List.copyOf(runs), List.copyOf(pointers));
+                symbol,
+                type.size(),
+                (int) alignment,
+                constant,
+                List.copyOf(runs),
+                List.copyOf(pointers));
     }
 
     /** Returns the type, as {@link Cursor#nested} needs a result. */
@@ -162,7 +169,9 @@ final class Initializer {
 
     private void endRun() {
         if (run.size() > 0) {
-            runs.add(new IrModule.Run(runStart, ByteBuffer.wrap(run.toByteArray()).asReadOnlyBuffer()));
+            runs.add(
+                    new IrModule.Run(
+                            runStart, ByteBuffer.wrap(run.toByteArray()).asReadOnlyBuffer()));
             run.reset();
         }
     }

@@ -15,9 +15,7 @@ import org.junit.jupiter.api.Timeout;
  * {@code IrParserFuzzTestInputs}; with {@code JAZZER_FUZZ=1} they seed Jazzer's search.
  */
 class IrParserFuzzTest {
-    /** The first call also loads the parser's classes. */
-    private static final long BASE_BYTES = 64 << 20;
-
+    private static final long BASE_BYTES = 4 << 20;
     private static final long BYTES_PER_CHARACTER = 4 << 10;
 
     private static final ThreadMXBean THREADS = (ThreadMXBean) ManagementFactory.getThreadMXBean();
@@ -26,6 +24,16 @@ class IrParserFuzzTest {
     @Timeout(60)
     void parsesOrIsAnError(byte[] bytes) {
         String text = new String(bytes, UTF_8);
+        long limit = BASE_BYTES + BYTES_PER_CHARACTER * text.length();
+        long allocated = bytesAllocatedToParse(text);
+        if (allocated > limit) {
+            // The first try may have loaded classes.
+            allocated = bytesAllocatedToParse(text);
+        }
+        assertTrue(allocated <= limit, "it took " + allocated + " bytes");
+    }
+
+    private static long bytesAllocatedToParse(String text) {
         long before = THREADS.getCurrentThreadAllocatedBytes();
         try {
             for (IrModule.Definition definition : IrParser.parse(text).definitions()) {
@@ -34,9 +42,6 @@ class IrParserFuzzTest {
         } catch (IrSyntaxException e) {
             assertTrue(e.line() >= 1 && e.column() >= 1, e::getMessage);
         }
-        long allocated = THREADS.getCurrentThreadAllocatedBytes() - before;
-        assertTrue(
-                allocated <= BASE_BYTES + BYTES_PER_CHARACTER * text.length(),
-                () -> "a text of " + text.length() + " characters took " + allocated + " bytes");
+        return THREADS.getCurrentThreadAllocatedBytes() - before;
     }
 }

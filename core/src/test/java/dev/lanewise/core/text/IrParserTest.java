@@ -9,11 +9,11 @@ import dev.lanewise.core.interpret.LoadedModule;
 import dev.lanewise.core.interpret.Memory;
 import dev.lanewise.core.ir.Catalogue;
 import dev.lanewise.core.ir.Function;
+import dev.lanewise.core.ir.IrModule;
 import dev.lanewise.core.ir.Lanes;
 import dev.lanewise.core.ir.Op;
 import dev.lanewise.core.ir.Samples;
 import java.util.ArrayList;
-import dev.lanewise.core.ir.IrModule;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
@@ -184,7 +184,8 @@ class IrParserTest {
     @Test
     void longGapsInContentsAreZeros() {
         IrModule.Variable variable =
-                IrParser.parse("@g = global { i16, [200 x i8], [3 x i8] } { i16 513, [200 x i8] undef, [3 x i8] c\"\\03\\00\\04\" }")
+                IrParser.parse(
+                                "@g = global { i16, [200 x i8], [3 x i8] } { i16 513, [200 x i8] undef, [3 x i8] c\"\\03\\00\\04\" }")
                         .variables()
                         .getFirst();
         byte[] expected = new byte[206];

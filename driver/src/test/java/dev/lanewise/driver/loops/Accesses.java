@@ -90,7 +90,8 @@ final class Accesses {
                     "%s(%s, %s)"
                             .formatted(
                                     draft.helper(
-                                            type, "(%s[] a, int at) { return a[at]; }".formatted(type)),
+                                            type,
+                                            "(%s[] a, int at) { return a[at]; }".formatted(type)),
                                     array(type),
                                     index());
             case BUFFER -> "%s.get(%s)".formatted(buffer(type), isRelative() ? "" : index());
@@ -104,7 +105,11 @@ final class Accesses {
                                             : draft.input("String", "text"),
                                     index());
             case WORD ->
-                    "((%s) %s)".formatted(type, NarrowStatements.word(draft, type.equals("long") ? type : "int"));
+                    "((%s) %s)"
+                            .formatted(
+                                    type,
+                                    NarrowStatements.word(
+                                            draft, type.equals("long") ? type : "int"));
             case SCATTERED -> array(type) + "[" + scatteredIndex() + "]";
         };
     }
@@ -117,13 +122,15 @@ final class Accesses {
                             .formatted(
                                     draft.helper(
                                             "void",
-                                            "(%1$s[] a, %1$s x, int at) { a[at] = x; }".formatted(type)),
+                                            "(%1$s[] a, %1$s x, int at) { a[at] = x; }"
+                                                    .formatted(type)),
                                     draft.freshArray(type),
                                     value,
                                     index());
             case BUFFER ->
                     "%s.put(%s(%s) (%s));"
-                            .formatted(buffer(type), isRelative() ? "" : index() + ", ", type, value);
+                            .formatted(
+                                    buffer(type), isRelative() ? "" : index() + ", ", type, value);
             case BYTES -> {
                 String whole = type.equals("float") ? "int" : type.equals("double") ? "long" : type;
                 yield "%s, (%s) (%s));".formatted(inBytes(whole, "put", "set"), whole, value);
@@ -142,7 +149,8 @@ final class Accesses {
 
     private String buffer(String type) {
         return draft.input(
-                "java.nio." + capitalized(type) + "Buffer", type + "Buffer" + draft.random.nextInt(2));
+                "java.nio." + capitalized(type) + "Buffer",
+                type + "Buffer" + draft.random.nextInt(2));
     }
 
     /** A call up to its offset. Few buffers and segments serve all widths, so that these meet. */
@@ -156,13 +164,18 @@ final class Accesses {
                 };
         int stride = draft.pick(List.of(size, size, size, Long.BYTES));
         draft.cover(stride);
-        String offset = "%d * i + %s".formatted(stride, draft.pick("0", "1", "4", draft.input("int", "p")));
+        String offset =
+                "%d * i + %s".formatted(stride, draft.pick("0", "1", "4", draft.input("int", "p")));
         if (draft.random.nextBoolean()) {
-            return "%s.%s%s(%s".formatted(buffer("byte"), ofBuffer, size == 1 ? "" : capitalized(type), offset);
+            return "%s.%s%s(%s"
+                    .formatted(
+                            buffer("byte"), ofBuffer, size == 1 ? "" : capitalized(type), offset);
         }
         return "%s.%s(java.lang.foreign.ValueLayout.JAVA_%s%s, %s"
                 .formatted(
-                        draft.input("java.lang.foreign.MemorySegment", "segment" + draft.random.nextInt(2)),
+                        draft.input(
+                                "java.lang.foreign.MemorySegment",
+                                "segment" + draft.random.nextInt(2)),
                         ofSegment,
                         type.toUpperCase(Locale.ROOT),
                         size == 1 || draft.random.nextInt(8) == 0 ? "" : "_UNALIGNED",

@@ -99,7 +99,8 @@ final class Campaign {
         Path log = folder.resolve("worker.log");
         while (endings.size() < programs) {
             List<String> command = new ArrayList<>(worker);
-            Stream.of(folder, seed, endings.size(), programs).forEach(it -> command.add(it.toString()));
+            Stream.of(folder, seed, endings.size(), programs)
+                    .forEach(it -> command.add(it.toString()));
             Process process = new ProcessBuilder(command).redirectError(log.toFile()).start();
             boolean hung = follow(process);
             if (INTERRUPTED.contains(process.waitFor())) {
@@ -111,8 +112,13 @@ final class Campaign {
                 Path kept = Files.move(log, folder.resolve(loop.name() + ".log"));
                 String complaint =
                         "The JVM %s on %s: see %s"
-                                .formatted(how, InstructionSet.engineOf(endings.size()).name(), kept.getFileName());
-                Files.writeString(fileOf(folder, loop), new Failure(loop, new AssertionError(complaint)).asFile());
+                                .formatted(
+                                        how,
+                                        InstructionSet.engineOf(endings.size()).name(),
+                                        kept.getFileName());
+                Files.writeString(
+                        fileOf(folder, loop),
+                        new Failure(loop, new AssertionError(complaint)).asFile());
                 record(Ending.CRASHED);
             }
         }
@@ -129,7 +135,9 @@ final class Campaign {
                     atLastReport = used;
                 }
                 // A JVM that crashes may start its report on the standard output.
-                while (reports.ready() && reports.readLine() instanceof String line && line.matches("[A-Z]+")) {
+                while (reports.ready()
+                        && reports.readLine() instanceof String line
+                        && line.matches("[A-Z]+")) {
                     record(Ending.valueOf(line));
                 }
                 if (hasEnded) {
@@ -152,7 +160,8 @@ final class Campaign {
 
     private void record(Ending ending) throws IOException {
         if (FAULTS.contains(ending)) {
-            System.err.println(ending + ": " + fileOf(folder, RandomLoop.generate(seed, endings.size())));
+            System.err.println(
+                    ending + ": " + fileOf(folder, RandomLoop.generate(seed, endings.size())));
         }
         Files.writeString(journal, ending + "\n", CREATE, APPEND);
         endings.add(ending);
@@ -174,7 +183,11 @@ final class Campaign {
         int[] counts = new int[Ending.values().length];
         IntStream.range(0, endings.size())
                 .filter(program -> sets.contains(InstructionSet.of(program)))
-                .forEach(program -> counts[List.of(Ending.values()).indexOf(endings.get(program))]++);
-        return Arrays.stream(counts).mapToObj("%9d"::formatted).reduce("\n%-8s".formatted(title), String::concat);
+                .forEach(
+                        program ->
+                                counts[List.of(Ending.values()).indexOf(endings.get(program))]++);
+        return Arrays.stream(counts)
+                .mapToObj("%9d"::formatted)
+                .reduce("\n%-8s".formatted(title), String::concat);
     }
 }

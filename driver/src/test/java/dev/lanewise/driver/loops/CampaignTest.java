@@ -33,7 +33,9 @@ class CampaignTest {
         assertEquals(
                 List.of("VECTOR", "VECTOR", "VECTOR", "CRASHED", "VECTOR", "VECTOR"),
                 Files.readAllLines(folder.resolve("journal")));
-        assertTrue(resumed.summary().matches("(?s).*NEON +0 +0 +0 +0 +1\n.*all +5 +0 +0 +0 +1\n"), resumed.summary());
+        assertTrue(
+                resumed.summary().matches("(?s).*NEON +0 +0 +0 +0 +1\n.*all +5 +0 +0 +0 +1\n"),
+                resumed.summary());
         assertEquals("last words\n", Files.readString(folder.resolve("loop3.log")));
         String test = Files.readString(folder.resolve("loop3.java"));
         assertTrue(test.endsWith(RandomLoop.generate(7, 3).source()), test);

@@ -12,7 +12,9 @@ import java.util.stream.IntStream;
 final class CampaignWorker {
     private static final int BATCH = 200;
 
-    /** The checks after each pass double the compiler's time. This is prime to the engines' turns. */
+    /**
+     * The checks after each pass double the compiler's time. This is prime to the engines' turns.
+     */
     private static final int VERIFY_INTERVAL = 7;
 
     private CampaignWorker() {}
@@ -29,7 +31,8 @@ final class CampaignWorker {
                             .toList();
             LoopFile file = RandomLoop.compile(loops);
             for (int i = 0; i < loops.size(); i++) {
-                System.out.println(run(loops.get(i), file, InstructionSet.engineOf(first + i), folder));
+                System.out.println(
+                        run(loops.get(i), file, InstructionSet.engineOf(first + i), folder));
             }
         }
     }
@@ -47,8 +50,8 @@ final class CampaignWorker {
     private static Ending run(RandomLoop loop, LoopFile file, Engine engine, Path folder)
             throws IOException {
         if (!engine.isAvailable()) {
- return Ending.SKIPPED;
-}
+            return Ending.SKIPPED;
+        }
         try {
             return new Harness(file, engine).check(file.named(loop.name()))
                     ? Ending.VECTOR

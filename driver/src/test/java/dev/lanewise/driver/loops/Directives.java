@@ -113,6 +113,7 @@ final class Directives {
                 .withVerify(verify)
                 .withForce(force)
                 .withReassociate(reassociate)
-                .withChoice(lanes == null ? null : new Lanes(lanes, engine.isScalable()), unroll, tail);
+                .withChoice(
+                        lanes == null ? null : new Lanes(lanes, engine.isScalable()), unroll, tail);
     }
 }

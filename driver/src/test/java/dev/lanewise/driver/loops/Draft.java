@@ -107,7 +107,12 @@ final class Draft {
     String input(String type, String name) {
         inputs.computeIfAbsent(
                 name,
-                _ -> new Input(type, traits.contains(Trait.INPUT_FIELDS) ? pick(List.of(Home.values())) : Home.PARAMETER));
+                _ ->
+                        new Input(
+                                type,
+                                traits.contains(Trait.INPUT_FIELDS)
+                                        ? pick(List.of(Home.values()))
+                                        : Home.PARAMETER));
         return name;
     }
 

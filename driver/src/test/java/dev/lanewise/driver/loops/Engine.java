@@ -1,8 +1,8 @@
 package dev.lanewise.driver.loops;
 
+import dev.lanewise.api.Target;
 import dev.lanewise.api.jvm.CompiledLoop;
 import dev.lanewise.api.jvm.LoopCompiler;
-import dev.lanewise.api.Target;
 import dev.lanewise.core.Outcome;
 import dev.lanewise.core.bytecode.JavaLoop;
 import dev.lanewise.driver.agent.RewritingLoader;
@@ -63,7 +63,10 @@ record Engine(
     }
 
     static Engine named(String name) {
-        return MACHINES.stream().filter(engine -> engine.name.equals(name)).findFirst().orElseThrow();
+        return MACHINES.stream()
+                .filter(engine -> engine.name.equals(name))
+                .findFirst()
+                .orElseThrow();
     }
 
     private boolean isSelected() {
@@ -93,7 +96,7 @@ record Engine(
                 Target.parse(target),
                 4,
                 () -> {},
-Optional.empty(),
+                Optional.empty(),
                 (compiler, loop) ->
                         compiler.vectorize(loop)
                                 .map(
@@ -114,7 +117,7 @@ Optional.empty(),
                         Assumptions.assumeTrue(
                                 target.runsOn(HOST),
                                 () -> "needs a CPU with " + target.requiredFeatures()),
-Optional.empty(),
+                Optional.empty(),
                 (compiler, loop) -> compiler.compile(loop).then(Engine::installRehearsed));
     }
 
@@ -152,7 +155,7 @@ Optional.empty(),
                 target,
                 6,
                 GuardedJvm::assumeEmulator,
-Optional.of(emulator),
+                Optional.of(emulator),
                 (compiler, loop) ->
                         compiler.compile(loop).map(it -> standIn(it, emulator::executor)));
     }

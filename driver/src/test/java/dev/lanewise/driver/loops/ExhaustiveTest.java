@@ -53,7 +53,10 @@ class ExhaustiveTest {
     private static final int[] EDGES_FIRST =
             IntStream.concat(
                             IntStream.range(0, Short.SIZE)
-                                    .flatMap(shift -> IntStream.of(-1, 0, 1).map(d -> (1 << shift) + d))
+                                    .flatMap(
+                                            shift ->
+                                                    IntStream.of(-1, 0, 1)
+                                                            .map(d -> (1 << shift) + d))
                                     .flatMap(edge -> IntStream.of(edge, -edge & 0xFFFF)),
                             SHUFFLED.stream().mapToInt(Integer::intValue))
                     .distinct()
@@ -74,15 +77,22 @@ class ExhaustiveTest {
     @TestFactory
     Stream<DynamicTest> everyOperationAgreesWithJava() {
         List<NarrowOperation> all =
-                NarrowOperation.all().stream().filter(it -> Selection.METHODS.includes(it.title())).toList();
-        String source = all.stream().map(NarrowOperation::oracle).collect(joining("", "class Oracles {", "}"));
+                NarrowOperation.all().stream()
+                        .filter(it -> Selection.METHODS.includes(it.title()))
+                        .toList();
+        String source =
+                all.stream()
+                        .map(NarrowOperation::oracle)
+                        .collect(joining("", "class Oracles {", "}"));
         Class<?> oracles = JavaSource.load(JavaSource.compile(source), "Oracles");
         List<Engine> engines = Engine.selectedMachines().filter(Engine::isAvailable).toList();
-        return all.stream().map(it -> dynamicTest(it.title(), () -> new Sweep(it, oracles, engines).run()));
+        return all.stream()
+                .map(it -> dynamicTest(it.title(), () -> new Sweep(it, oracles, engines).run()));
     }
 
     private static List<Integer> shuffled() {
-        List<Integer> values = IntStream.range(0, ROW).boxed().collect(Collectors.toCollection(ArrayList::new));
+        List<Integer> values =
+                IntStream.range(0, ROW).boxed().collect(Collectors.toCollection(ArrayList::new));
         Collections.shuffle(values, new Random(1));
         return values;
     }
@@ -102,7 +112,8 @@ class ExhaustiveTest {
         private final Object expected;
         private final Object actual;
 
-        Sweep(NarrowOperation operation, Class<?> oracles, List<Engine> engines) throws NoSuchMethodException {
+        Sweep(NarrowOperation operation, Class<?> oracles, List<Engine> engines)
+                throws NoSuchMethodException {
             this.operation = operation;
             this.engines = engines;
             isBytes = operation.operand() == Scalar.I8;
@@ -112,7 +123,12 @@ class ExhaustiveTest {
             right = Array.newInstance(operand, ROW);
             expected = Array.newInstance(javaType(operation.result()), ROW);
             actual = Array.newInstance(javaType(operation.result()), ROW);
-            oracle = oracles.getMethod(operation.title(), left.getClass(), right.getClass(), expected.getClass());
+            oracle =
+                    oracles.getMethod(
+                            operation.title(),
+                            left.getClass(),
+                            right.getClass(),
+                            expected.getClass());
             oracle.setAccessible(true);
             for (int i = 0; i < 2 * ROW; i++) {
                 set(values, i, SHUFFLED.get(i % ROW));
@@ -127,7 +143,10 @@ class ExhaustiveTest {
                 sweep(Form.SPLAT, isBytes ? 1 : domain == Domain.SHIFT ? Short.SIZE : ROWS);
             }
             if (domain != Domain.UNARY) {
-                int distinct = domain == Domain.SHIFT ? operation.operand().bits() : 1 << operation.operand().bits();
+                int distinct =
+                        domain == Domain.SHIFT
+                                ? operation.operand().bits()
+                                : 1 << operation.operand().bits();
                 sweep(Form.CONSTANT, Math.min(CONSTANTS, distinct));
             }
         }
@@ -152,7 +171,10 @@ class ExhaustiveTest {
         private void fillOperands(Form form, int row) {
             System.arraycopy(values, 0, left, 0, ROW);
             if (form == Form.CONSTANT || (form == Form.SPLAT && !isBytes)) {
-                set(right, 0, isBytes || operation.domain() == Domain.SHIFT ? row : EDGES_FIRST[row]);
+                set(
+                        right,
+                        0,
+                        isBytes || operation.domain() == Domain.SHIFT ? row : EDGES_FIRST[row]);
                 for (int filled = 1; filled < ROW; filled *= 2) {
                     System.arraycopy(right, 0, right, filled, filled);
                 }
@@ -195,16 +217,25 @@ class ExhaustiveTest {
         private Kernel compile(Form form, Engine engine) {
             Backend backend = engine.target().backend();
             int count = backend.tti().vectorBits(engine.isScalable()) / operation.operand().bits();
-            Function loop = loop(form, new Vector(operation.operand(), new Lanes(count, engine.isScalable())));
+            Function loop =
+                    loop(
+                            form,
+                            new Vector(operation.operand(), new Lanes(count, engine.isScalable())));
             byte[] code = backend.compile(loop, true).orElseThrow().bytes();
             if (engine.emulator().isPresent()) {
                 ToLongFunction<Object[]> executor = engine.emulator().get().executor(code);
-                return (x, y, out) ->
-                        executor.applyAsLong(Stream.of(x, y, out).map(array -> new Pointer(array, 0)).toArray());
+                return (x, y, out) -> {
+                    long _ =
+                            executor.applyAsLong(
+                                    Stream.of(x, y, out)
+                                            .map(array -> new Pointer(array, 0))
+                                            .toArray());
+                };
             }
             Class<?> pointer = MemorySegment.class;
             MethodHandle handle =
-                    NativeCode.install(code).function(MethodType.methodType(void.class, pointer, pointer, pointer));
+                    NativeCode.install(code)
+                            .function(MethodType.methodType(void.class, pointer, pointer, pointer));
             return (x, y, out) -> {
                 handle.invokeExact(Segments.of(x), Segments.of(y), Segments.of(out));
             };
@@ -212,7 +243,10 @@ class ExhaustiveTest {
 
         private Function loop(Form form, Vector type) {
             IrBuilder out = new IrBuilder(new Function(operation.title(), Scalar.VOID));
-            List<Value> arrays = Stream.generate(() -> out.function().addParameter(Scalar.PTR)).limit(3).toList();
+            List<Value> arrays =
+                    Stream.generate(() -> out.function().addParameter(Scalar.PTR))
+                            .limit(3)
+                            .toList();
             Block body = out.function().addBlock("body");
             Block exit = out.function().addBlock("exit");
             Value i = out.addPhi(body, Scalar.I64);
@@ -223,10 +257,16 @@ class ExhaustiveTest {
             Value b =
                     switch (form) {
                         case VECTOR -> out.load(type, out.offset(arrays.get(1), i, size));
-                        case SPLAT -> out.splat(out.load(type.element(), out.offset(arrays.get(1), i, size)), type.lanes());
+                        case SPLAT ->
+                                out.splat(
+                                        out.load(
+                                                type.element(), out.offset(arrays.get(1), i, size)),
+                                        type.lanes());
                         case CONSTANT -> out.constant(type, Array.getLong(right, 0));
                     };
-            out.store(out.offset(arrays.get(2), i, operation.result().bytes()), operation.ir().emit(out, a, b));
+            out.store(
+                    out.offset(arrays.get(2), i, operation.result().bytes()),
+                    operation.ir().emit(out, a, b));
             Value next = out.add(i, out.laneCount(type.lanes()));
             out.branch(out.compare(Relation.NE, next, ROW), Edge.to(body, next), Edge.to(exit));
             out.moveTo(exit).ret(null);

@@ -167,7 +167,8 @@ final class Expressions {
         }
         if (draft.uses(Trait.CALLS, 4) && template.matches("[^$]*(\\$[TKB][^$]*)*")) {
             String body = template.replaceFirst("\\$T", "x").replace("$T", "y");
-            String definition = "(%1$s x, %1$s y) { return %2$s; }".formatted(type, fillIn(body, type, 0));
+            String definition =
+                    "(%1$s x, %1$s y) { return %2$s; }".formatted(type, fillIn(body, type, 0));
             template = draft.helper(type, definition) + "($T, $T)";
         }
         return fillIn(template, type, depth);

@@ -7,7 +7,9 @@ enum Fault {
             "algebra.binary(BinaryOp.ADD, slack, rate)",
             "algebra.binary(BinaryOp.ADD, slack, rate + 1)"),
     NO_OVERLAP_CHECK(
-            "transforms.order.MemoryOrder", "if (!dependences.safeLanes().isConstant())", "if (false)"),
+            "transforms.order.MemoryOrder",
+            "if (!dependences.safeLanes().isConstant())",
+            "if (false)"),
     TAIL_MASK_TOO_LONG(
             "transforms.stage.StageCopier", "out.binary(ADD, last, 1)", "out.binary(ADD, last, 2)"),
     SIGNED_FOR_UNSIGNED(

@@ -50,7 +50,8 @@ final class GuardedCall {
     /** The sides are tried in the given order, and the server's memory starts at the base. */
     byte[] request(List<Side> sides, long base, int generalRegisters) {
         int runSize = Integer.BYTES * (1 + 3 * arrays.size()) + Long.BYTES * KernelServer.WORDS;
-        ByteBuffer request = ByteBuffer.allocate(Integer.BYTES + imageSize + sides.size() * runSize);
+        ByteBuffer request =
+                ByteBuffer.allocate(Integer.BYTES + imageSize + sides.size() * runSize);
         request.putInt(imageSize);
         MemorySegment image = MemorySegment.ofBuffer(request).asSlice(0, imageSize).fill(FILLER);
         arrays.forEach(each -> image.asSlice(each.at).copyFrom(each.elements));

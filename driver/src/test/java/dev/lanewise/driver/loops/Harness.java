@@ -67,7 +67,8 @@ final class Harness {
                 if (!subject.directives().runs(scenario)) {
                     continue;
                 }
-                for (Trial planned : scenario.trials(subject.name().hashCode(), engine.thinning())) {
+                for (Trial planned :
+                        scenario.trials(subject.name().hashCode(), engine.thinning())) {
                     Trial trial = engine.thinning() == 1 ? planned : budget.fit(planned);
                     budget.spent(trial, compare(subject, plain, rewritten, trial));
                 }

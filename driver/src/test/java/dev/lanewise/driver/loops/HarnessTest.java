@@ -44,7 +44,7 @@ class HarnessTest {
                         Target.parse("x86-64-v4"),
                         4,
                         () -> {},
-Optional.empty(),
+                        Optional.empty(),
                         (compiler, loop) ->
                                 compiler.vectorize(loop)
                                         .map(
@@ -71,7 +71,9 @@ Optional.empty(),
 
         assertEquals(42, peek.applyAsLong(new Object[] {new Pointer(array, 0)}));
         AssertionError failure =
-                assertThrows(AssertionError.class, () -> peek.applyAsLong(new Object[] {new Pointer(array, offset)}));
+                assertThrows(
+                        AssertionError.class,
+                        () -> peek.applyAsLong(new Object[] {new Pointer(array, offset)}));
         assertTrue(failure.getMessage().contains("guard pages"), failure.getMessage());
     }
 

@@ -23,7 +23,16 @@ final class Inputs {
 
     /** Each as often as it is listed. */
     private static final List<Values> DISTRIBUTIONS =
-            List.of(ANY, ANY, SMALL, SMALL, MOSTLY_POSITIVE, MOSTLY_POSITIVE, EDGES, EDGES, REPEATED);
+            List.of(
+                    ANY,
+                    ANY,
+                    SMALL,
+                    SMALL,
+                    MOSTLY_POSITIVE,
+                    MOSTLY_POSITIVE,
+                    EDGES,
+                    EDGES,
+                    REPEATED);
 
     /** Objects that are reached through more fields than this are null. */
     private static final int MAX_DEPTH = 2;

@@ -75,15 +75,15 @@ final class KernelServer {
             if (kind == LOAD) {
                 kernels[kernel] = NativeCode.install(request);
             } else {
-                int length = serve(kernels[kernel], ByteBuffer.wrap(request), memory);
+                int length = serve(kernels[kernel], request, memory);
                 out.write(request, Integer.BYTES, length);
             }
         }
     }
 
     /** Leaves the answer in the place of the image, and returns its length. */
-    private static int serve(NativeCode kernel, ByteBuffer request, ByteBuffer memory)
-            throws Throwable {
+    private static int serve(NativeCode kernel, byte[] bytes, ByteBuffer memory) throws Throwable {
+        ByteBuffer request = ByteBuffer.wrap(bytes);
         int size = request.getInt();
         request.position(Integer.BYTES + size);
         long result = 0;
@@ -96,7 +96,6 @@ final class KernelServer {
             for (int i = 0; i < WORDS; i++) {
                 words[i] = request.getLong();
             }
-            byte[] bytes = request.array();
             for (int i = 0; i < pieces.length; i += 3) {
                 memory.put(pieces[i + 1], bytes, Integer.BYTES + pieces[i], pieces[i + 2]);
             }

@@ -127,8 +127,7 @@ enum Kind {
                         make.of(type));
             }
             case CONDITIONAL_STORE ->
-                    loop.add(
-                            "if (%s) %s", make.condition(), loop.store(type, make.of(type)));
+                    loop.add("if (%s) %s", make.condition(), loop.store(type, make.of(type)));
             case CONTINUE ->
                     loop.add(
                             "if (%s) continue; %s",
@@ -307,7 +306,8 @@ enum Kind {
             case MASK_COUNT -> CarriedStatements.maskCount(loop, integer);
             case DOT_PRODUCT -> NarrowStatements.dotProduct(loop, integer);
             case SMALL_TABLE -> NarrowStatements.smallTable(loop, type);
-            case BYTES_TO_WORD -> loop.add("%s", loop.store(integer, NarrowStatements.word(loop, integer)));
+            case BYTES_TO_WORD ->
+                    loop.add("%s", loop.store(integer, NarrowStatements.word(loop, integer)));
             case WORD_TO_BYTES -> NarrowStatements.wordToBytes(loop);
             case BITMAP -> CarriedStatements.bitmap(loop);
             case SERIAL_PART -> CarriedStatements.serialPart(loop, integer);

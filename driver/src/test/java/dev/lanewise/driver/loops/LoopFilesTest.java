@@ -28,7 +28,8 @@ class LoopFilesTest {
         try {
             LoopFile file = LoopFile.compile(Files.readString(path));
             return dynamicContainer(
-                    path.getFileName().toString(), Engine.selected().map(engine -> tests(file, engine)));
+                    path.getFileName().toString(),
+                    Engine.selected().map(engine -> tests(file, engine)));
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }

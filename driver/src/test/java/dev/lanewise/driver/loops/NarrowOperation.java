@@ -40,7 +40,15 @@ record NarrowOperation(
     }
 
     private static final Map<Scalar, Class<?>> JAVA_TYPES =
-            Map.of(Scalar.I8, byte.class, Scalar.I16, short.class, Scalar.I32, int.class, Scalar.I64, long.class);
+            Map.of(
+                    Scalar.I8,
+                    byte.class,
+                    Scalar.I16,
+                    short.class,
+                    Scalar.I32,
+                    int.class,
+                    Scalar.I64,
+                    long.class);
 
     static List<NarrowOperation> all() {
         List<NarrowOperation> all = new ArrayList<>();
@@ -48,18 +56,23 @@ record NarrowOperation(
             for (UnaryOp op : UnaryOp.values()) {
                 if (!op.isFloat() && (op != UnaryOp.BSWAP || type != Scalar.I8)) {
                     Builder ir = (out, a, _) -> out.unary(op, a);
-                    all.add(new NarrowOperation(op.name(), type, type, Domain.UNARY, ir, inJava(op)));
+                    all.add(
+                            new NarrowOperation(
+                                    op.name(), type, type, Domain.UNARY, ir, inJava(op)));
                 }
             }
             for (BinaryOp op : BinaryOp.values()) {
                 if (!op.isFloat()) {
                     Builder ir = (out, a, b) -> out.binary(op, a, b);
-                    all.add(new NarrowOperation(op.name(), type, type, domainOf(op), ir, inJava(op)));
+                    all.add(
+                            new NarrowOperation(
+                                    op.name(), type, type, domainOf(op), ir, inJava(op)));
                 }
             }
             for (Relation relation : Relation.values()) {
                 if (!relation.isFloat()) {
-                    Builder ir = (out, a, b) -> out.select(out.compare(relation, a, b), a, out.not(a));
+                    Builder ir =
+                            (out, a, b) -> out.select(out.compare(relation, a, b), a, out.not(a));
                     String java = inJava(relation) + " ? a : ~a";
                     all.add(new NarrowOperation(relation.name(), type, type, Domain.ANY, ir, java));
                 }
@@ -80,14 +93,17 @@ record NarrowOperation(
     }
 
     private static NarrowOperation cast(CastOp op, Scalar from, Scalar to, String java) {
-        return new NarrowOperation(op.name(), from, to, Domain.UNARY, (out, a, _) -> out.cast(op, a, to), java);
+        return new NarrowOperation(
+                op.name(), from, to, Domain.UNARY, (out, a, _) -> out.cast(op, a, to), java);
     }
 
     private static Domain domainOf(BinaryOp op) {
         if (op.isShift()) {
             return Domain.SHIFT;
         }
-        return op.isDivision() ? Domain.DIVISION : op == BinaryOp.ROTL ? Domain.ROTATION : Domain.ANY;
+        return op.isDivision()
+                ? Domain.DIVISION
+                : op == BinaryOp.ROTL ? Domain.ROTATION : Domain.ANY;
     }
 
     private static String inJava(UnaryOp op) {
@@ -98,7 +114,8 @@ record NarrowOperation(
             case CTTZ -> "Integer.numberOfTrailingZeros(ua | 1 << BITS)";
             case BSWAP -> "Short.reverseBytes((short) a)";
             case BITREVERSE -> "Integer.reverse(ua) >>> 32 - BITS";
-            case FNEG, FABS, SQRT, FLOOR, CEIL, ROUNDEVEN -> throw new IllegalArgumentException(op.name());
+            case FNEG, FABS, SQRT, FLOOR, CEIL, ROUNDEVEN ->
+                    throw new IllegalArgumentException(op.name());
         };
     }
 
@@ -161,7 +178,8 @@ record NarrowOperation(
         String repair =
                 domain.repair.isEmpty()
                         ? ""
-                        : "%s x[i] = (%2$s) a; y[i] = (%2$s) b;".formatted(domain.repair, javaType(operand));
+                        : "%s x[i] = (%2$s) a; y[i] = (%2$s) b;"
+                                .formatted(domain.repair, javaType(operand));
         return """
                 public static void %s(%s[] x, %2$s[] y, %s[] out) {
                     final int BITS = %d, MIN = -1 << BITS - 1, MAX = ~MIN, UMAX = (1 << BITS) - 1;
@@ -173,6 +191,7 @@ record NarrowOperation(
                     }
                 }
                 """
-                .formatted(title(), javaType(operand), javaType(result), operand.bits(), repair, java);
+                .formatted(
+                        title(), javaType(operand), javaType(result), operand.bits(), repair, java);
     }
 }

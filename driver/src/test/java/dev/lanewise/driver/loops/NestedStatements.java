@@ -54,7 +54,8 @@ final class NestedStatements {
                 "%s { %s }",
                 // The statements may have loops of their own.
                 header.replace('j', 'l').replace('k', 'm'),
-                loop.accesses.inside("m", () -> exit(loop) + loop.capture(statements) + exit(loop)));
+                loop.accesses.inside(
+                        "m", () -> exit(loop) + loop.capture(statements) + exit(loop)));
     }
 
     /** An inner loop that only computes, so that each lane can run its own. */
@@ -71,7 +72,9 @@ final class NestedStatements {
                                     loop.pick(
                                             "acc += " + term,
                                             "acc = (%s) (acc * 3 - %s)".formatted(type, term),
-                                            "acc = " + CarriedStatements.combine(loop, type, "acc", term));
+                                            "acc = "
+                                                    + CarriedStatements.combine(
+                                                            loop, type, "acc", term));
                             return "%s%s%s%s; steps++; %s"
                                     .formatted(
                                             exit(loop),
@@ -92,7 +95,10 @@ final class NestedStatements {
 
     private static String exit(Draft loop) {
         return loop.random.nextInt(5) == 0
-                ? "if (%s) %s; ".formatted(loop.expressions.condition(), loop.pick("break", "break", "continue"))
+                ? "if (%s) %s; "
+                        .formatted(
+                                loop.expressions.condition(),
+                                loop.pick("break", "break", "continue"))
                 : "";
     }
 

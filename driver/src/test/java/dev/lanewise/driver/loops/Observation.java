@@ -182,7 +182,9 @@ final class Observation {
     }
 
     private Optional<String> compareArrays(String path, Object expected, Object actual) {
-        if (directives.comparesNanBits && (expected instanceof float[] || expected instanceof double[])
+        boolean isReal = expected instanceof float[] || expected instanceof double[];
+        boolean byBits = directives.comparesNanBits && isReal;
+        if (byBits
                 ? Segments.of(expected).mismatch(Segments.of(actual)) < 0
                 : Objects.deepEquals(expected, actual)) {
             return Optional.empty();

@@ -26,16 +26,24 @@ final class PlantedFaults {
 
     private PlantedFaults() {}
 
-    /** Takes a scratch folder and the names of faults, or none for all. It runs in {@code driver}. */
+    /**
+     * Takes a scratch folder and the names of faults, or none for all. It runs in {@code driver}.
+     */
     public static void main(String[] args) throws IOException {
         List<Fault> faults =
-                args.length == 1 ? List.of(Fault.values()) : Stream.of(args).skip(1).map(Fault::valueOf).toList();
+                args.length == 1
+                        ? List.of(Fault.values())
+                        : Stream.of(args).skip(1).map(Fault::valueOf).toList();
         int caught = 0;
         for (Fault fault : faults) {
             String verdict =
                     Command.java("-XX:TieredStopAtLevel=1")
                             .with(ManagementFactory.getRuntimeMXBean().getInputArguments())
-                            .with("-cp", plant(fault, Path.of(args[0])) + File.pathSeparator + CLASS_PATH)
+                            .with(
+                                    "-cp",
+                                    plant(fault, Path.of(args[0]))
+                                            + File.pathSeparator
+                                            + CLASS_PATH)
                             .with(Search.class.getName())
                             .patient()
                             .run()
@@ -51,14 +59,21 @@ final class PlantedFaults {
     private static Path plant(Fault fault, Path scratch) throws IOException {
         Path original =
                 Path.of("..", fault.className.substring(0, fault.className.indexOf('.')))
-                        .resolve("src/main/java/dev/lanewise/" + fault.className.replace('.', '/') + ".java");
+                        .resolve(
+                                "src/main/java/dev/lanewise/"
+                                        + fault.className.replace('.', '/')
+                                        + ".java");
         String[] parts = Files.readString(original).split(Pattern.quote(fault.right), -1);
         if (parts.length != 2) {
             throw new IllegalStateException(original + " must have one place for " + fault);
         }
         Path folder = Files.createTempDirectory(Files.createDirectories(scratch), fault.name());
-        Path copy = Files.writeString(folder.resolve(original.getFileName()), String.join(fault.wrong, parts));
-        String[] arguments = {"-proc:none", "-cp", CLASS_PATH, "-d", folder.toString(), copy.toString()};
+        Path copy =
+                Files.writeString(
+                        folder.resolve(original.getFileName()), String.join(fault.wrong, parts));
+        String[] arguments = {
+            "-proc:none", "-cp", CLASS_PATH, "-d", folder.toString(), copy.toString()
+        };
         if (ToolProvider.getSystemJavaCompiler().run(null, null, null, arguments) != 0) {
             throw new IllegalStateException(fault + " does not compile");
         }
@@ -68,7 +83,8 @@ final class PlantedFaults {
     /** Runs the file tests and the random loops, as the build does, up to the first failure. */
     static final class Search {
         /** All engines, the quickest first. */
-        private static final List<String> ROUNDS = List.of("native", "ir-x86", "x86-64", "vscale|neon|sve");
+        private static final List<String> ROUNDS =
+                List.of("native", "ir-x86", "x86-64", "vscale|neon|sve");
 
         private Search() {}
 
@@ -79,7 +95,8 @@ final class PlantedFaults {
                         firstFailure(new LoopFilesTest().files())
                                 .or(() -> firstFailure(new RandomLoopsTest().batches()));
                 if (failure.isPresent()) {
-                    System.out.println(CAUGHT + failure.get().toString().lines().findFirst().orElseThrow());
+                    System.out.println(
+                            CAUGHT + failure.get().toString().lines().findFirst().orElseThrow());
                     return;
                 }
             }
@@ -87,7 +104,10 @@ final class PlantedFaults {
         }
 
         private static Optional<Throwable> firstFailure(Stream<? extends DynamicNode> nodes) {
-            return nodes.map(Search::failureOf).filter(Optional::isPresent).findFirst().orElse(Optional.empty());
+            return nodes.map(Search::failureOf)
+                    .filter(Optional::isPresent)
+                    .findFirst()
+                    .orElse(Optional.empty());
         }
 
         private static Optional<Throwable> failureOf(DynamicNode node) {

@@ -35,7 +35,9 @@ final class Races {
     }
 
     static List<Engine> engines() {
-        return Engine.selectedMachines().filter(it -> it.emulator().isEmpty() && it.isAvailable()).toList();
+        return Engine.selectedMachines()
+                .filter(it -> it.emulator().isEmpty() && it.isAvailable())
+                .toList();
     }
 
     static List<Method> loopsOf(Class<?> subject) {
@@ -54,7 +56,8 @@ final class Races {
         Class<?> type = loader.loadClass(RacedLoops.class.getName());
         Object subject = type.getConstructor().newInstance();
         AtomicBoolean isOver = new AtomicBoolean();
-        Thread other = Thread.ofPlatform().daemon().start(() -> disturb((IntConsumer) subject, isOver));
+        Thread other =
+                Thread.ofPlatform().daemon().start(() -> disturb((IntConsumer) subject, isOver));
         for (Method loop : loopsOf(type)) {
             loop.setAccessible(true);
             int exceptions = 0;
@@ -63,11 +66,17 @@ final class Races {
                 ((Runnable) subject).run();
             }
             LoopReport report =
-                    loader.loops().stream().filter(it -> it.method().equals(loop.getName())).findFirst().orElseThrow();
-            if (report.nativeCalls().orElse(0) == 0 || !report.verdict().status().equals("vectorized")) {
-                throw new AssertionError("no kernel ran to the end on " + engine.name() + ": " + report);
+                    loader.loops().stream()
+                            .filter(it -> it.method().equals(loop.getName()))
+                            .findFirst()
+                            .orElseThrow();
+            if (report.nativeCalls().orElse(0) == 0
+                    || !report.verdict().status().equals("vectorized")) {
+                throw new AssertionError(
+                        "no kernel ran to the end on " + engine.name() + ": " + report);
             }
-            System.out.println(engine.name() + " " + loop.getName() + ": " + exceptions + " exceptions");
+            System.out.println(
+                    engine.name() + " " + loop.getName() + ": " + exceptions + " exceptions");
         }
         isOver.set(true);
         other.join();
@@ -79,13 +88,15 @@ final class Races {
         }
     }
 
-    private static boolean throwsAsJavaWould(Method loop, Object subject) throws ReflectiveOperationException {
+    private static boolean throwsAsJavaWould(Method loop, Object subject)
+            throws ReflectiveOperationException {
         try {
             loop.invoke(subject);
             return false;
         } catch (InvocationTargetException e) {
             return switch (e.getCause()) {
-                case IndexOutOfBoundsException _, NullPointerException _, ArithmeticException _ -> true;
+                case IndexOutOfBoundsException _, NullPointerException _, ArithmeticException _ ->
+                        true;
                 case null, default -> throw e;
             };
         }

@@ -15,11 +15,13 @@ class RacesTest {
                 Command.java("-XX:+ErrorFileToStderr", "-XX:-CreateCoredumpOnCrash")
                         .with(ManagementFactory.getRuntimeMXBean().getInputArguments())
                         .with("-Dlanewise.calls=" + Races.CALLS)
-.with("-cp", System.getProperty("java.class.path"), Races.class.getName())
-.with(Races.engines().stream().map(Engine::name).toList())
+                        .with("-cp", System.getProperty("java.class.path"), Races.class.getName())
+                        .with(Races.engines().stream().map(Engine::name).toList())
                         .run()
                         .successfulOut();
         assertEquals(
-                Races.engines().size() * Races.loopsOf(RacedLoops.class).size(), held.lines().count(), held);
+                Races.engines().size() * Races.loopsOf(RacedLoops.class).size(),
+                held.lines().toList().size(),
+                held);
     }
 }

@@ -6,8 +6,8 @@ import java.io.PrintWriter;
 import java.io.StringWriter;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.SplittableRandom;
 import java.util.Optional;
+import java.util.SplittableRandom;
 import java.util.random.RandomGenerator;
 
 /** A generated method, with the statements of its draft that it keeps. */
@@ -20,7 +20,10 @@ record RandomLoop(String name, Draft draft, List<String> options, List<String> s
             if (error.getCause() instanceof Throwable bug) {
                 bug.printStackTrace(new PrintWriter(trace));
             }
-            return (error.getMessage() + "\n" + trace).lines().map(line -> "// | " + line + "\n").collect(joining())
+            return (error.getMessage() + "\n" + trace)
+                            .lines()
+                            .map(line -> "// | " + line + "\n")
+                            .collect(joining())
                     + loop.source();
         }
     }
@@ -52,7 +55,8 @@ record RandomLoop(String name, Draft draft, List<String> options, List<String> s
             options.add("lanes " + draft.pick("2", "2", "4", "4", "4", "8", "8", "16", "32"));
         }
         if (forcesLanes || random.nextBoolean()) {
-            options.add("unroll " + draft.pick("1", "1", "1", "1", "2", "2", forcesLanes ? "1" : "4"));
+            options.add(
+                    "unroll " + draft.pick("1", "1", "1", "1", "2", "2", forcesLanes ? "1" : "4"));
         }
         if (random.nextInt(3) == 0) {
             options.add("tail " + draft.pick("scalar", "epilogue", "masked", "explicit length"));

@@ -100,7 +100,12 @@ public final class NestVectorizer {
             return refusal("it uses a value from the middle of its inner loop");
         }
         return Planner.plan(
-                nest, outer, settings.target(), settings.options(), settings.trace(), Planner.Host.JVM);
+                nest,
+                outer,
+                settings.target(),
+                settings.options(),
+                settings.trace(),
+                Planner.Host.JVM);
     }
 
     private static <T> Outcome<T> refusal(String why) {
