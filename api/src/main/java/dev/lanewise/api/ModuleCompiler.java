@@ -4,8 +4,10 @@ import dev.lanewise.codegen.Backend;
 import dev.lanewise.codegen.object.ObjectFile;
 import dev.lanewise.core.Outcome;
 import dev.lanewise.core.Refusal;
+import dev.lanewise.core.ir.Fault;
 import dev.lanewise.core.ir.Function;
 import dev.lanewise.core.ir.IrModule;
+import dev.lanewise.core.ir.Symbol;
 import dev.lanewise.transforms.Options;
 import dev.lanewise.transforms.Trace;
 import dev.lanewise.transforms.VectorizedFunction;
@@ -40,7 +42,12 @@ public record ModuleCompiler(Target target, Options options, Trace trace) {
     public Outcome<ObjectFile> generate(IrModule module) {
         Backend backend = target.backend();
         List<ObjectFile.Code> functions = new ArrayList<>();
-        for (IrModule.Definition definition : module.definitions()) {
+        List<IrModule.Definition> definitions = new ArrayList<>(module.definitions());
+        List<Symbol> imports = new ArrayList<>(module.imports());
+        if (imports.remove(Fault.HANDLER)) {
+            definitions.add(Fault.trappingHandler());
+        }
+        for (IrModule.Definition definition : definitions) {
             switch (backend.compile(definition.function(), options.verify())) {
                 case Outcome.Done(var code) ->
                         functions.add(new ObjectFile.Code(definition.symbol(), code));
@@ -55,6 +62,6 @@ public record ModuleCompiler(Target target, Options options, Trace trace) {
         }
         return Outcome.of(
                 new ObjectFile(
-                        backend, List.copyOf(functions), module.variables(), module.imports()));
+                        backend, List.copyOf(functions), module.variables(), List.copyOf(imports)));
     }
 }

@@ -1,2 +1,2 @@
-/** The vectorizer as a library. Start at {@link dev.lanewise.api.Target}. */
+/** The vectorizer as a library. Start at {@link dev.lanewise.api.Lanewise}. */
 package dev.lanewise.api;

@@ -90,6 +90,10 @@ public final class BytecodeLoop {
 
     /** Whether its method or its class is annotated with {@code @Reassociate}. */
     boolean allowsReordering() {
+        return allowsReordering(code);
+    }
+
+    static boolean allowsReordering(MethodCode code) {
         MethodTree tree = code.raw.tree();
         return Stream.of(
                         Optional.ofNullable(tree.method().invisibleAnnotations),

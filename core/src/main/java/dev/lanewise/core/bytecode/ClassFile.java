@@ -80,6 +80,13 @@ public final class ClassFile {
         return Stream.concat(outline.interfaces.stream(), superclass().stream()).toList();
     }
 
+    /** The methods that this class itself declares. */
+    public List<Member> methods() {
+        return outline.methods.stream()
+                .map(it -> new Member(outline.name, it.name, it.desc))
+                .toList();
+    }
+
     boolean isFinal() {
         return (outline.access & Opcodes.ACC_FINAL) != 0;
     }

@@ -17,6 +17,16 @@ import java.util.function.UnaryOperator;
  * @param triple the machine that the front end compiled for, or the empty string
  */
 public record IrModule(String triple, List<Variable> variables, List<Definition> definitions) {
+    /** A module of functions that every other object can call. */
+    public static IrModule of(List<Function> functions) {
+        return new IrModule(
+                "",
+                List.of(),
+                functions.stream()
+                        .map(it -> new Definition(Symbol.external(it.name()), it))
+                        .toList());
+    }
+
     /** A function with its linkage. */
     public record Definition(Symbol symbol, Function function) {}
 

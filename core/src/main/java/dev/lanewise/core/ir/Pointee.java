@@ -22,6 +22,26 @@ public sealed interface Pointee {
      * @param lengthParameter the index of the {@code i32} parameter that holds the length
      */
     record JavaArray(char descriptor, int lengthParameter) implements Counted {
+        /** An array of numbers; those of 16 bits are {@code short}. */
+        public static JavaArray of(Type.Scalar element, int lengthParameter) {
+            for (char descriptor : "BSIJFD".toCharArray()) {
+                JavaArray array = new JavaArray(descriptor, lengthParameter);
+                if (array.element() == element) {
+                    return array;
+                }
+            }
+            throw new IllegalArgumentException("no array holds " + element);
+        }
+
+        /** The type with which an element is loaded and stored. */
+        public Type.Scalar element() {
+            return switch (descriptor) {
+                case 'F' -> Type.Scalar.F32;
+                case 'D' -> Type.Scalar.F64;
+                default -> Type.Scalar.integer(unitBytes() * Byte.SIZE);
+            };
+        }
+
         @Override
         public int unitBytes() {
             return bytesOf(descriptor);

@@ -60,11 +60,7 @@ public final class IrPrinter {
 
     /** The functions, and then a declaration of every intrinsic that they call. */
     public static String print(List<Function> functions) {
-        List<IrModule.Definition> definitions =
-                functions.stream()
-                        .map(it -> new IrModule.Definition(Symbol.external(it.name()), it))
-                        .toList();
-        return print(new IrModule("", List.of(), definitions));
+        return print(IrModule.of(functions));
     }
 
     /** The variables, the functions, and then a declaration of everything else that they use. */
