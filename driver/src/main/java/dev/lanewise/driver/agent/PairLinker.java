@@ -19,14 +19,16 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Links a kernel whose pointers are not all arrays of numbers.
+ * Links a kernel.
  *
  * <p>Below every critical downcall lies a stub that takes each pointer as a pair, an object and an
  * offset, and adds them once the collector can no longer move the object. This calls that stub
- * without the layer above it, which takes segments: no segment can hold a {@code boolean[]}, and
- * one that is made for a buffer or a string is garbage once a signature has seen several kinds.
+ * without the layer above it, which takes segments. That layer allocates until C2 has compiled it,
+ * leaves calls behind even then, and has no segment for a {@code boolean[]}.
+ *
+ * @param memory null if every pointer is an array
  */
-record PairLinker(JvmInternals jvm, ViewMemory memory) {
+record PairLinker(JvmInternals jvm, @Nullable ViewMemory memory) {
     private static final String ABI = "jdk.internal.foreign.abi.";
 
     /** Like {@link NativeCode#function}, but a pointer may be any array or any safe view. */
@@ -48,12 +50,13 @@ record PairLinker(JvmInternals jvm, ViewMemory memory) {
                     MethodHandles.insertArguments(call, position + 1, jvm.arrayBaseOffset(pointer));
             return whole.asType(whole.type().changeParameterType(position, pointer));
         }
+        ViewMemory views = Objects.requireNonNull(memory);
         MethodHandle twice =
                 MethodHandles.filterArguments(
                         call,
                         position,
-                        memory.bind("base", Object.class),
-                        memory.bind("offset", long.class));
+                        views.bind("base", Object.class),
+                        views.bind("offset", long.class));
         int[] sources = new int[twice.type().parameterCount()];
         Arrays.setAll(sources, i -> i <= position ? i : i - 1);
         return MethodHandles.permuteArguments(

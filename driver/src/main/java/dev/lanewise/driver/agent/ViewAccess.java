@@ -13,6 +13,7 @@ import dev.lanewise.runtime.NativeCode;
 import java.lang.invoke.MethodHandle;
 import java.lang.invoke.MethodType;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
@@ -47,15 +48,15 @@ final class ViewAccess {
     /** Makes a loop's installed code callable, for any memory. The handle keeps the code alive. */
     Outcome<LinkedKernel> link(CompiledLoop compiled, NativeCode code) {
         MethodType type = Sources.kernelType(compiled.loop());
-        if (!type.parameterList().contains(Object.class)
-                && !type.parameterList().contains(boolean[].class)) {
-            return Outcome.of(new LinkedKernel(compiled.kernel(), code.function(type)));
-        }
+        List<Class<?>> parameters = type.parameterList();
         try {
-            MethodHandle handle = new PairLinker(jvm, facts().memory()).link(code, type);
+            ViewMemory memory = parameters.contains(Object.class) ? facts().memory() : null;
+            MethodHandle handle = new PairLinker(jvm, memory).link(code, type);
             return Outcome.of(new LinkedKernel(compiled.kernel(), handle));
         } catch (ReflectiveOperationException e) {
-            return unknownJdk(e).outcome();
+            return parameters.contains(Object.class) || parameters.contains(boolean[].class)
+                    ? unknownJdk(e).outcome()
+                    : Outcome.of(new LinkedKernel(compiled.kernel(), code.function(type)));
         }
     }
 

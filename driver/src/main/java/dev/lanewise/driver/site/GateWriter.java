@@ -2,6 +2,7 @@ package dev.lanewise.driver.site;
 
 import static org.objectweb.asm.Opcodes.*;
 
+import dev.lanewise.core.analysis.Graphs;
 import dev.lanewise.core.ir.BinaryOp;
 import dev.lanewise.core.ir.CastOp;
 import dev.lanewise.core.ir.Function;
@@ -10,6 +11,7 @@ import dev.lanewise.core.ir.Relation;
 import dev.lanewise.core.ir.Type.Scalar;
 import dev.lanewise.core.ir.UnaryOp;
 import dev.lanewise.core.ir.Value;
+import java.util.BitSet;
 import java.util.List;
 import java.util.stream.Stream;
 import org.objectweb.asm.Label;
@@ -62,16 +64,57 @@ final class GateWriter {
         return parameter.type() == Scalar.I64 ? J : Type.INT_TYPE;
     }
 
+    /** Tests one condition after another, so that a short loop is turned away by the first. */
     private void writeBody() {
-        for (Value value : gate.entry().body()) {
-            compute(value);
-            locals[value.id()] = code.newLocal(J);
-            code.storeLocal(locals[value.id()]);
+        Label fails = new Label();
+        BitSet computed = new BitSet();
+        for (Value condition :
+                Graphs.postorder(gate.entry().terminator().operands(), GateWriter::conjuncts)) {
+            if (conjuncts(condition).isEmpty()) {
+                require(condition, computed, fails);
+            }
         }
-        push(gate.entry().terminator().operands().getFirst());
-        code.visitInsn(L2I);
+        code.push(true);
+        code.returnValue();
+        code.mark(fails);
+        code.push(false);
         code.returnValue();
         code.endMethod();
+    }
+
+    private static List<Value> conjuncts(Value value) {
+        return value.op() instanceof Op.Binary(var op, var left, var right, _) && op == BinaryOp.AND
+                ? List.of(left, right)
+                : List.of();
+    }
+
+    private void require(Value condition, BitSet computed, Label fails) {
+        Label holds = new Label();
+        if (condition.op() instanceof Op.Compare(var relation, var left, var right)) {
+            computeAll(List.of(left, right), computed);
+            order(relation.domain(), left, right);
+            code.visitJumpInsn(jumpIf(relation), holds);
+        } else {
+            computeAll(List.of(condition), computed);
+            push(condition);
+            code.visitInsn(L2I);
+            code.visitJumpInsn(IFNE, holds);
+        }
+        code.goTo(fails);
+        code.mark(holds);
+    }
+
+    private void computeAll(List<Value> roots, BitSet computed) {
+        for (Value value :
+                Graphs.postorder(
+                        roots, it -> computed.get(it.id()) ? List.of() : it.op().operands())) {
+            if (!value.op().operands().isEmpty() && !computed.get(value.id())) {
+                compute(value);
+                locals[value.id()] = code.newLocal(J);
+                code.storeLocal(locals[value.id()]);
+                computed.set(value.id());
+            }
+        }
     }
 
     private void compute(Value value) {
@@ -251,16 +294,18 @@ final class GateWriter {
 
     private void compare(Relation relation, Value left, Value right) {
         order(relation.domain(), left, right);
+        choose(jumpIf(relation), () -> code.push(-1L), () -> code.push(0L));
+    }
+
+    /** The jump that follows {@link #order} and is taken if a relation holds. */
+    private static int jumpIf(Relation relation) {
         boolean orEqual = relation.holdsIfEqual();
-        int jump;
         if (relation.holdsIfLess() == relation.holdsIfGreater()) {
-            jump = orEqual ? IFEQ : IFNE;
+            return orEqual ? IFEQ : IFNE;
         } else if (relation.holdsIfLess()) {
-            jump = orEqual ? IFLE : IFLT;
-        } else {
-            jump = orEqual ? IFGE : IFGT;
+            return orEqual ? IFLE : IFLT;
         }
-        choose(jump, () -> code.push(-1L), () -> code.push(0L));
+        return orEqual ? IFGE : IFGT;
     }
 
     /** Pushes an {@code int} with the sign of {@code left - right}. Extension keeps both orders. */

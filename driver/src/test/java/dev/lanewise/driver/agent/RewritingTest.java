@@ -1,10 +1,12 @@
 package dev.lanewise.driver.agent;
 
 import static dev.lanewise.driver.agent.Subject.ramp;
+import static java.util.stream.Collectors.joining;
 import static org.junit.jupiter.api.Assertions.assertDoesNotThrow;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 import static org.objectweb.asm.Opcodes.*;
+import static org.objectweb.asm.Opcodes.ASM9;
 
 import dev.lanewise.core.Outcome;
 import dev.lanewise.testing.JavaSource;
@@ -15,6 +17,7 @@ import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
+import java.util.stream.IntStream;
 import java.util.zip.ZipEntry;
 import java.util.zip.ZipFile;
 import org.junit.jupiter.api.Test;
@@ -25,6 +28,9 @@ import org.objectweb.asm.ClassReader;
 import org.objectweb.asm.ClassWriter;
 import org.objectweb.asm.Label;
 import org.objectweb.asm.MethodVisitor;
+import org.objectweb.asm.commons.ClassRemapper;
+import org.objectweb.asm.commons.Remapper;
+import org.objectweb.asm.commons.SimpleRemapper;
 import picocli.CommandLine;
 
 /** Where calls go. The JVM verifies every class that these tests load. */
@@ -189,6 +195,72 @@ class RewritingTest {
                         """);
         subject.check(() -> List.of(ramp(9))).assertScalar("reference");
         assertEquals(List.of(3, 4), subject.loader.loops().stream().map(l -> l.line()).toList());
+    }
+
+    @Test
+    void localsPastTheShortFormsArePassed() {
+        String padding =
+                IntStream.range(0, 150).mapToObj(i -> "long p" + i + " = 0;").collect(joining());
+        Subject.of(
+                        "class T { static int run(int[] a) { "
+                                + padding
+                                + "int s = 0; "
+                                + SUM
+                                + " return s; } }")
+                .check(() -> List.of(ramp(20)))
+                .assertCalls(1);
+    }
+
+    /** The tail, which is copied, has a switch and a handler, and throws once. */
+    @Test
+    void theCopyOfATailKeepsItsSwitchAndItsHandlers() {
+        Subject subject =
+                Subject.of(
+                        """
+                        class T {
+                            static Object run(int[] a) {
+                                int s = 0;
+                                for (int i = 0; i < a.length; i++) {
+                                    if (a[i] % 5 == 0) s += new String("ab").length();
+                                    try {
+                                        switch (a[i] & 3) { case 0 -> s++; case 1 -> s -= 7; default -> s *= 3; }
+                                        s += 100 / (a[i] - 5);
+                                    } catch (ArithmeticException e) { s = -s; }
+                                }
+                                return s;
+                            }
+                        }
+                        """);
+        subject.check(() -> List.of(ramp(40)));
+        assertTrue(subject.loop().nativeCalls().orElseThrow() > 3);
+    }
+
+    @Test
+    void aModuleMayHaveMoreLoopsThanOneHolderHasGates() throws ClassNotFoundException {
+        String methods =
+                IntStream.range(0, 1000)
+                        .mapToObj(i -> "static void m" + i + "(int[] a, int s) {" + SUM + "}")
+                        .collect(joining());
+        Map<String, byte[]> classes =
+                new TreeMap<>(
+                        JavaSource.compile(
+                                "class Many {"
+                                        + methods
+                                        + "} class T { static int run(int[] a) {"
+                                        + " int s = 0; "
+                                        + SUM
+                                        + " return s; } }"));
+        for (int copy = 0; copy < 33; copy++) {
+            ClassWriter writer = new ClassWriter(0);
+            Remapper renamer = new SimpleRemapper(ASM9, "Many", "Many" + copy);
+            new ClassReader(classes.get("Many")).accept(new ClassRemapper(writer, renamer), 0);
+            classes.put("Many" + copy, writer.toByteArray());
+        }
+        Subject subject = new Subject(classes, Subject.INTERPRETED);
+        for (int copy = 0; copy < 33; copy++) {
+            subject.loader.loadClass("Many" + copy);
+        }
+        subject.check(() -> List.of(ramp(20))).assertCalls(1);
     }
 
     @Test

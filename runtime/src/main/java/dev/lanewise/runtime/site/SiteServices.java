@@ -69,14 +69,10 @@ public record SiteServices(
             case POLL -> Safepoint.POLL;
             case FAILED -> failed;
             case ADVANCED -> advanced;
-            case ADMITS -> ofBackoff("admits", methodType(boolean.class));
-            case RECORD -> ofBackoff("record", methodType(void.class, long.class));
+            case ADMITS -> backoff == null ? null : backoff.admitter();
+            case RECORD -> backoff == null ? null : backoff.recorder();
             case UTF16 -> forUtf16;
         };
-    }
-
-    private @Nullable MethodHandle ofBackoff(String method, MethodType type) {
-        return backoff == null ? null : backoff.handle(method, type);
     }
 
     /**

@@ -2,7 +2,9 @@ package dev.lanewise.transforms.planner;
 
 import static dev.lanewise.core.ir.BinaryOp.*;
 
+import dev.lanewise.core.ir.Function;
 import dev.lanewise.core.ir.Op.*;
+import dev.lanewise.core.ir.Type.Scalar;
 import dev.lanewise.core.target.Cycles;
 import dev.lanewise.core.target.Estimate;
 import dev.lanewise.vplan.Recipe.*;
@@ -19,6 +21,12 @@ final class CallCosts {
     private static final Cycles CALL = new Cycles(45);
 
     private static final Cycles PER_ARRAY = new Cycles(4);
+
+    /** Allocating the array through which a wide state returns, and writing fields back from it. */
+    private static final Cycles STATE_BUFFER = new Cycles(60);
+
+    /** Short scalar loops overlap with the code around them, which a call cannot. */
+    private static final double MARGIN = 1.5;
 
     /** How long a call may keep the JVM from a safepoint if its data is in the cache. */
     private static final Cycles LONGEST_CALL = new Cycles(200_000);
@@ -39,12 +47,16 @@ final class CallCosts {
     }
 
     /** The trip count from which a call is faster than the rival's loop. */
-    static long breakEven(Candidate chosen, Rival rival, Estimate kernel, long arrays) {
+    static long breakEven(Candidate chosen, Rival rival, Function kernel, Estimate estimate) {
+        long arrays = kernel.parameters().stream().filter(it -> it.type() == Scalar.PTR).count();
         int lanes =
                 chosen.choice().lanes().count(chosen.variant().wide().target().expectedVScale());
-        Cycles fixed = CALL.plus(PER_ARRAY.times((double) arrays)).plus(kernel.straightLine());
+        Cycles fixed =
+                CALL.plus(PER_ARRAY.times((double) arrays))
+                        .plus(estimate.straightLine())
+                        .plus(kernel.returnType() == Scalar.VOID ? STATE_BUFFER : Cycles.ZERO);
         double gain = rival.scalar().count() - chosen.steadyState().count();
-        long trips = Math.max(lanes, (long) Math.ceil(fixed.count() / gain));
+        long trips = Math.max(lanes, (long) Math.ceil(MARGIN * fixed.count() / gain));
         return rival.vectorizes()
                 ? Math.max(trips, (long) lanes * VECTORS_TO_RIVAL_VECTOR_CODE)
                 : trips;

@@ -4,7 +4,6 @@ import static dev.lanewise.core.ir.BinaryOp.*;
 
 import dev.lanewise.core.ir.Function;
 import dev.lanewise.core.ir.Op.*;
-import dev.lanewise.core.ir.Type.Scalar;
 import dev.lanewise.transforms.Choice;
 import dev.lanewise.transforms.Prediction;
 import dev.lanewise.transforms.Remark;
@@ -58,7 +57,6 @@ public final class Decision {
 
     /** The trip count from which it pays to call the plan as the given kernel. */
     public long breakEven(Function kernel) {
-        long arrays = kernel.parameters().stream().filter(it -> it.type() == Scalar.PTR).count();
-        return CallCosts.breakEven(chosen, rival, prepared.target().estimate(kernel), arrays);
+        return CallCosts.breakEven(chosen, rival, kernel, prepared.target().estimate(kernel));
     }
 }
