@@ -5,7 +5,7 @@ import java.nio.IntBuffer;
 
 /** Loops in which two features meet. */
 class Combinations {
-    // remark: changes a buffer's limit
+    // remark: calls `IntBuffer.clear`
     static void clearsBuffer(IntBuffer buffer, int[] a, int n) {
         buffer.limit(buffer.limit() / 2);
         for (int i = 0; i < n; i++) {

@@ -20,6 +20,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.IntFunction;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -328,22 +329,31 @@ final class InstructionParser {
     private Value shuffle() {
         Value first = out.typed();
         Value second = nextTyped();
-        Value picks = nextTyped();
+        in.expect(",");
+        Type picksType = module.types.type();
+        if (in.sees(Kind.LOCAL)) {
+            throw in.peek().expected("a constant for the shuffle's mask");
+        }
+        Value picks = out.operand(picksType);
         if (!(first.type() instanceof Wide source && picks.type() instanceof Vector shape)) {
             throw out.error("a shuffle takes vectors");
         }
         Wide type = source.withLanes(shape.lanes());
-        if (picks.is(0)) {
-            return out.emit(new Op.Splat<>(lane(first, 0), type));
-        } else if (shape.lanes().scalable()) {
+        if (shape.lanes().scalable() && !picks.is(0)) {
             throw out.error("a shuffle of scalable vectors must be a splat");
         }
         int count = source.lanes().minimum();
+        IntFunction<Value> picked =
+                i -> {
+                    int pick = out.immediate(lane(picks, i));
+                    return pick < count ? lane(first, pick) : lane(second, pick - count);
+                };
+        if (picks.isConstant()) {
+            return out.emit(new Op.Splat<>(picked.apply(0), type));
+        }
         Value result = out.constant(type, 0);
         for (int i = 0; i < shape.lanes().minimum(); i++) {
-            int pick = out.immediate(lane(picks, i));
-            Value moved = pick < count ? lane(first, pick) : lane(second, pick - count);
-            result = out.emit(new Op.InsertLane<>(result, moved, i));
+            result = out.emit(new Op.InsertLane<>(result, picked.apply(i), i));
         }
         return result;
     }

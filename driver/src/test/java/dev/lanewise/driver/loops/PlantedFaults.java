@@ -21,7 +21,7 @@ import org.opentest4j.TestAbortedException;
  * scratch copy of its class, which then stands in front of the class path of {@link Search}.
  */
 final class PlantedFaults {
-    private static final String CAUGHT = "caught: ";
+    private static final String CAUGHT = "caught by ";
     private static final String CLASS_PATH = System.getProperty("java.class.path");
 
     private PlantedFaults() {}
@@ -49,7 +49,10 @@ final class PlantedFaults {
                             .run()
                             .successfulOut();
             System.out.print(fault + " " + verdict);
-            caught += verdict.startsWith(CAUGHT) ? 1 : 0;
+            if (verdict.startsWith(CAUGHT)) {
+                requirePasses(verdict.substring(CAUGHT.length(), verdict.indexOf(':')));
+                caught++;
+            }
         }
         System.out.println(caught + " of " + faults.size() + " caught");
         System.exit(caught == faults.size() ? 0 : 1);
@@ -80,6 +83,18 @@ final class PlantedFaults {
         return folder;
     }
 
+    /** A test that fails with no fault planted has caught nothing. */
+    private static void requirePasses(String test) throws IOException {
+        List<Selection> levels = List.of(Selection.FILES, Selection.ENGINES, Selection.METHODS);
+        String[] names = test.split("/", -1);
+        for (int i = 0; i < levels.size(); i++) {
+            levels.get(i).narrowTo("^" + Pattern.quote(names[i]) + "$");
+        }
+        if (Search.firstFailure().orElse(null) instanceof String failure) {
+            throw new IllegalStateException("with no fault planted, " + failure);
+        }
+    }
+
     /** Runs the file tests and the random loops, as the build does, up to the first failure. */
     static final class Search {
         /** All engines, the quickest first. */
@@ -90,29 +105,30 @@ final class PlantedFaults {
 
         public static void main(String[] args) throws IOException {
             for (String engines : ROUNDS) {
-                System.setProperty("lanewise.engines", engines);
-                Optional<Throwable> failure =
-                        firstFailure(new LoopFilesTest().files())
-                                .or(() -> firstFailure(new RandomLoopsTest().batches()));
-                if (failure.isPresent()) {
-                    System.out.println(
-                            CAUGHT + failure.get().toString().lines().findFirst().orElseThrow());
+                Selection.ENGINES.narrowTo(engines);
+                if (firstFailure().orElse(null) instanceof String failure) {
+                    System.out.println(CAUGHT + failure);
                     return;
                 }
             }
             System.out.println("missed");
         }
 
-        private static Optional<Throwable> firstFailure(Stream<? extends DynamicNode> nodes) {
-            return nodes.map(Search::failureOf)
-                    .filter(Optional::isPresent)
-                    .findFirst()
-                    .orElse(Optional.empty());
+        /** The test's file, engine and method, and its complaint. */
+        static Optional<String> firstFailure() throws IOException {
+            return firstFailure(
+                    Stream.concat(new LoopFilesTest().files(), new RandomLoopsTest().batches()));
         }
 
-        private static Optional<Throwable> failureOf(DynamicNode node) {
+        private static Optional<String> firstFailure(Stream<? extends DynamicNode> nodes) {
+            return nodes.flatMap(
+                            node -> failureOf(node).map(node.getDisplayName()::concat).stream())
+                    .findFirst();
+        }
+
+        private static Optional<String> failureOf(DynamicNode node) {
             if (node instanceof DynamicContainer container) {
-                return firstFailure(container.getChildren());
+                return firstFailure(container.getChildren()).map("/"::concat);
             }
             try {
                 ((DynamicTest) node).getExecutable().execute();
@@ -120,7 +136,7 @@ final class PlantedFaults {
             } catch (TestAbortedException skipped) {
                 return Optional.empty();
             } catch (Throwable failure) {
-                return Optional.of(failure);
+                return Optional.of(": " + failure.toString().lines().findFirst().orElseThrow());
             }
         }
     }

@@ -19,6 +19,10 @@ enum Selection {
         return Pattern.compile(System.getProperty(property, "")).matcher(name).find();
     }
 
+    void narrowTo(String regularExpression) {
+        System.setProperty(property, regularExpression);
+    }
+
     boolean isNarrowed() {
         return System.getProperty(property) != null;
     }
