@@ -10,7 +10,6 @@ import dev.lanewise.codegen.regalloc.AllocationChecker;
 import dev.lanewise.codegen.regalloc.RegisterAllocator;
 import dev.lanewise.codegen.select.InstructionSelection;
 import dev.lanewise.codegen.target.CallLowering;
-import dev.lanewise.codegen.target.RegisterFile;
 import dev.lanewise.codegen.target.Target;
 import dev.lanewise.core.Outcome;
 import dev.lanewise.core.Refusal;
@@ -135,7 +134,7 @@ final class Pipeline<R extends Row> implements Backend, TargetTransformInfo {
 
     @Override
     public int registerCount(RegisterClass registerClass) {
-        return RegisterFile.only(registerClass, target.registers().allocatable()).size();
+        return target.registers().count(registerClass);
     }
 
     @Override
@@ -146,5 +145,10 @@ final class Pipeline<R extends Row> implements Backend, TargetTransformInfo {
     @Override
     public boolean foldsScaledIndex(Vector accessed, int scale) {
         return target.foldsScaledIndex(accessed, scale);
+    }
+
+    @Override
+    public int registersThatRepeat() {
+        return target.registersThatRepeat();
     }
 }

@@ -1,5 +1,6 @@
 package dev.lanewise.transforms;
 
+import dev.lanewise.core.IdMap;
 import dev.lanewise.core.analysis.Graphs;
 import dev.lanewise.core.ir.BinaryOp;
 import dev.lanewise.core.ir.Emitter;
@@ -13,7 +14,6 @@ import dev.lanewise.core.opt.Folder;
 import dev.lanewise.transforms.pass.Draft;
 import dev.lanewise.vplan.PlanValue;
 import dev.lanewise.vplan.Recipe;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -24,7 +24,7 @@ import java.util.Objects;
  */
 final class Gate {
     private final Emitter<Value> out;
-    private final Map<PlanValue, Value> values = new HashMap<>();
+    private final Map<PlanValue, Value> values = new IdMap<>();
 
     private Gate(IrBuilder builder) {
         out = new Folder<>(builder);

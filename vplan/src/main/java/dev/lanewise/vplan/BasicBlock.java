@@ -1,12 +1,12 @@
 package dev.lanewise.vplan;
 
-import java.util.ArrayList;
-import java.util.List;
+import dev.lanewise.core.FlatList;
 import org.jspecify.annotations.Nullable;
 
 /** Recipes in order: phis first, and a branch last if the block has two successors. */
 public final class BasicBlock extends PlanBlock {
     @Nullable PlanValue first;
+    int size;
     private @Nullable PlanValue last;
     private boolean numbered;
 
@@ -20,13 +20,13 @@ public final class BasicBlock extends PlanBlock {
     }
 
     /** A snapshot of the recipes, so that a pass may edit the block as it goes. */
-    public List<PlanValue> values() {
-        List<PlanValue> values = new ArrayList<>();
+    public FlatList<PlanValue> values() {
+        FlatList.Appender<PlanValue> values = new FlatList.Appender<>(size);
         addValuesTo(values);
-        return values;
+        return values.list();
     }
 
-    void addValuesTo(List<PlanValue> values) {
+    void addValuesTo(FlatList.Appender<PlanValue> values) {
         for (PlanValue value = first; value != null; value = value.next) {
             values.add(value);
         }
@@ -54,6 +54,7 @@ public final class BasicBlock extends PlanBlock {
             value.block.unlink(value);
         }
         value.block = this;
+        size++;
         join(before == null ? last : before.previous, value);
         join(value, before);
         numbered = false;
@@ -72,6 +73,7 @@ public final class BasicBlock extends PlanBlock {
 
     void unlink(PlanValue value) {
         join(value.previous, value.next);
+        size--;
         value.block = null;
         value.previous = null;
         value.next = null;

@@ -1,5 +1,6 @@
 package dev.lanewise.vplan;
 
+import dev.lanewise.core.FlatList;
 import dev.lanewise.core.ir.Lanes;
 import dev.lanewise.core.ir.Op;
 import dev.lanewise.core.ir.Type;
@@ -47,8 +48,8 @@ public final class Plan {
     }
 
     /** The blocks of the top level, each before its successors. */
-    public List<PlanBlock> blocks() {
-        return Region.blocksFrom(entry);
+    public FlatList<PlanBlock> blocks() {
+        return entry.graph();
     }
 
     /** Every basic block, at any depth, in order. */
@@ -57,8 +58,8 @@ public final class Plan {
     }
 
     /** A snapshot of every recipe, in order. */
-    public List<PlanValue> values() {
-        return Region.valuesOf(basicBlocks());
+    public FlatList<PlanValue> values() {
+        return Region.valuesOf(blocks());
     }
 
     /** The loops of the top level, in order. */

@@ -1,7 +1,8 @@
 package dev.lanewise.vplan;
 
+import dev.lanewise.core.FlatList;
+import dev.lanewise.core.analysis.Graphs;
 import java.util.ArrayList;
-import java.util.Collections;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -10,10 +11,16 @@ import org.jspecify.annotations.Nullable;
  * of one region, and form no cycle; the way back in a loop is implied by its region.
  */
 public abstract sealed class PlanBlock permits BasicBlock, Region {
+    /** The blocks of one graph in order, which each of them knows until an edge changes. */
+    private static final class Order {
+        @Nullable FlatList<PlanBlock> blocks;
+    }
+
     private final String name;
-    private final List<PlanBlock> predecessors = new ArrayList<>(1);
-    private final List<PlanBlock> successors = new ArrayList<>(1);
+    private FlatList<PlanBlock> predecessors = FlatList.of();
+    private FlatList<PlanBlock> successors = FlatList.of();
     private @Nullable Region region;
+    private @Nullable Order order;
 
     PlanBlock(String name) {
         this.name = name;
@@ -37,12 +44,12 @@ public abstract sealed class PlanBlock permits BasicBlock, Region {
         return (LoopRegion) around;
     }
 
-    public final List<PlanBlock> predecessors() {
-        return Collections.unmodifiableList(predecessors);
+    public final FlatList<PlanBlock> predecessors() {
+        return predecessors;
     }
 
-    public final List<PlanBlock> successors() {
-        return Collections.unmodifiableList(successors);
+    public final FlatList<PlanBlock> successors() {
+        return successors;
     }
 
     /** The basic block that runs first when this block does. */
@@ -51,8 +58,8 @@ public abstract sealed class PlanBlock permits BasicBlock, Region {
     /** Adds an edge, and takes the successor into this block's region. */
     public final <B extends PlanBlock> B connect(B successor) {
         PlanBlock target = successor;
-        successors.add(target);
-        target.predecessors.add(this);
+        setSuccessors(successors.plus(target));
+        target.predecessors = target.predecessors.plus(this);
         target.region = region;
         return successor;
     }
@@ -60,10 +67,10 @@ public abstract sealed class PlanBlock permits BasicBlock, Region {
     /** Hands this block's outgoing edges to another. Phis keep their order. */
     public final void transferSuccessors(PlanBlock heir) {
         for (PlanBlock successor : successors) {
-            Collections.replaceAll(successor.predecessors, this, heir);
-            heir.successors.add(successor);
+            successor.predecessors = successor.predecessors.map(it -> it.equals(this) ? heir : it);
+            heir.setSuccessors(heir.successors.plus(successor));
         }
-        successors.clear();
+        setSuccessors(FlatList.of());
     }
 
     /** Puts an unconnected block between this one and all its successors. */
@@ -74,8 +81,38 @@ public abstract sealed class PlanBlock permits BasicBlock, Region {
 
     /** Cuts all edges to this block's successors. */
     public final void disconnect() {
-        successors.forEach(successor -> successor.predecessors.remove(this));
-        successors.clear();
+        for (PlanBlock successor : successors) {
+            List<PlanBlock> others = new ArrayList<>(successor.predecessors);
+            others.remove(this);
+            successor.predecessors = FlatList.copyOf(others);
+        }
+        setSuccessors(FlatList.of());
+    }
+
+    private void setSuccessors(FlatList<PlanBlock> blocks) {
+        successors = blocks;
+        if (order != null) {
+            order.blocks = null;
+        }
+    }
+
+    /** The graph of which this is the entry, each block before its successors. */
+    final FlatList<PlanBlock> graph() {
+        if (order != null && order.blocks != null) {
+            return order.blocks;
+        }
+        Order fresh = new Order();
+        fresh.blocks =
+                FlatList.copyOf(
+                        Graphs.reversePostorder(
+                                this, PlanBlock::successors, block -> block.joins(fresh)));
+        return fresh.blocks;
+    }
+
+    private boolean joins(Order fresh) {
+        boolean isNew = !fresh.equals(order);
+        order = fresh;
+        return isNew;
     }
 
     final void setRegion(Region around) {

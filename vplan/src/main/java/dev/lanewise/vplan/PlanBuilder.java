@@ -1,5 +1,6 @@
 package dev.lanewise.vplan;
 
+import dev.lanewise.core.IdMap;
 import dev.lanewise.core.analysis.Graphs;
 import dev.lanewise.core.analysis.Loop;
 import dev.lanewise.core.ir.BinaryOp;
@@ -32,8 +33,8 @@ public final class PlanBuilder {
     private final boolean reassociate;
     private final Plan plan = new Plan();
     private final LoopRegion loop = new LoopRegion("vector", true);
-    private final Map<Value, PlanValue> values = new HashMap<>();
-    private final Map<Block, BasicBlock> blocks = new HashMap<>();
+    private final Map<Value, PlanValue> values = new IdMap<>();
+    private final Map<Block, BasicBlock> blocks = new IdMap<>();
     private final Map<PlanBlock, Block> origins = new HashMap<>();
 
     private PlanBuilder(Loop source, @Nullable Loop inner, boolean reassociate) {

@@ -1,5 +1,6 @@
 package dev.lanewise.vplan;
 
+import dev.lanewise.core.IdMap;
 import dev.lanewise.core.ir.Lanes;
 import dev.lanewise.vplan.Recipe.*;
 import java.util.HashMap;
@@ -10,7 +11,7 @@ import org.jspecify.annotations.Nullable;
 /** Clones blocks and recipes into another plan. A subclass overrides how a recipe is copied. */
 public class PlanCopier {
     protected final Plan target;
-    private final Map<PlanValue, PlanValue> copies = new HashMap<>();
+    private final Map<PlanValue, PlanValue> copies = new IdMap<>();
     private final Map<PlanBlock, PlanBlock> blocks = new HashMap<>();
 
     public PlanCopier(Plan target) {

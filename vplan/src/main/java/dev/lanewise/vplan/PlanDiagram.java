@@ -62,7 +62,7 @@ public final class PlanDiagram {
         if (recipe.touchesMemory()) {
             return Role.MEMORY;
         }
-        if (recipe.hasSideEffect()) {
+        if (value.hasSideEffect()) {
             return Role.CONTROL;
         }
         return value.type() instanceof Type.Wide ? Role.VECTOR : Role.SCALAR;

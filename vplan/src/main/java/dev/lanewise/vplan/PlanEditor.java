@@ -14,8 +14,8 @@ import org.jspecify.annotations.Nullable;
  */
 public final class PlanEditor implements Emitter<PlanValue> {
     private final Plan plan;
-    private final BasicBlock block;
-    private final @Nullable PlanValue before;
+    private BasicBlock block;
+    private @Nullable PlanValue before;
     private final Simplifier<PlanValue> simplifier = new Simplifier<>(this::place);
     private int line;
 
@@ -38,6 +38,13 @@ public final class PlanEditor implements Emitter<PlanValue> {
 
     public static PlanEditor before(Plan plan, PlanValue value) {
         return new PlanEditor(plan, Objects.requireNonNull(value.block()), value);
+    }
+
+    /** Goes on ahead of another recipe. */
+    public PlanEditor moveBefore(PlanValue value) {
+        block = Objects.requireNonNull(value.block());
+        before = value;
+        return atLine(value.line());
     }
 
     public BasicBlock block() {
@@ -83,14 +90,18 @@ public final class PlanEditor implements Emitter<PlanValue> {
     }
 
     /** The block ahead of the outermost loop around {@code home} in which a recipe is invariant. */
-    public static BasicBlock hoisted(Recipe recipe, BasicBlock home) {
+    public static BasicBlock hoisted(PlanValue value, BasicBlock home) {
+        Recipe recipe = value.recipe();
+        if (home.region() == null) {
+            return home;
+        }
         boolean movable =
                 recipe == LaneCount.ALL
                         || recipe instanceof LanePower
                         || recipe == LaneCount.USABLE
                         || (recipe instanceof Instruction(var op) && op.isSpeculatable());
         for (LoopRegion loop = home.loop(); movable && loop != null; loop = home.loop()) {
-            for (PlanValue operand : recipe.operands()) {
+            for (PlanValue operand : value.operands()) {
                 if (loop.defines(operand)) {
                     return home;
                 }
@@ -109,7 +120,7 @@ public final class PlanEditor implements Emitter<PlanValue> {
             return plan.leaf(recipe);
         }
         PlanValue value = plan.newValue(recipe, line);
-        BasicBlock home = hoisted(recipe, block);
+        BasicBlock home = hoisted(value, block);
         if (recipe instanceof HeaderPhi && block.region() instanceof LoopRegion loop) {
             loop.header().insert(value, loop.header().firstAfterPhis());
         } else if (recipe instanceof HeaderPhi || recipe instanceof Phi) {

@@ -1,7 +1,7 @@
 package dev.lanewise.vplan;
 
+import dev.lanewise.core.FlatList;
 import dev.lanewise.core.ir.Node;
-import dev.lanewise.core.ir.Op;
 import dev.lanewise.core.ir.Type;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -10,14 +10,13 @@ import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /** A recipe at its place in a plan, and the value that it computes. Its type never changes. */
-public final class PlanValue implements Node<PlanValue> {
+public final class PlanValue extends Node<PlanValue> {
     private final Plan plan;
-    private final int id;
-    private final Type type;
+
     private final List<PlanValue> users = new ArrayList<>(2);
     private Recipe recipe;
-    private @Nullable Op<PlanValue> op;
-    private List<PlanValue> operands = List.of();
+
+    private FlatList<PlanValue> operands = FlatList.of();
     private int line;
     private String name = "";
 
@@ -27,34 +26,20 @@ public final class PlanValue implements Node<PlanValue> {
     int position;
 
     PlanValue(Plan plan, int id, Recipe recipe, int line) {
+        super(id, recipe.type(), null);
         this.plan = plan;
-        this.id = id;
+
         this.recipe = recipe;
-        this.type = recipe.type();
+
         this.line = line;
         attach();
-    }
-
-    /** A number below {@link Plan#valueCount}, for side tables. */
-    public int id() {
-        return id;
     }
 
     public Recipe recipe() {
         return recipe;
     }
 
-    @Override
-    public Type type() {
-        return type;
-    }
-
-    @Override
-    public @Nullable Op<PlanValue> op() {
-        return op;
-    }
-
-    public List<PlanValue> operands() {
+    public FlatList<PlanValue> operands() {
         return operands;
     }
 
@@ -71,6 +56,11 @@ public final class PlanValue implements Node<PlanValue> {
     /** The loop that computes this value anew in each iteration, if any. */
     public @Nullable LoopRegion loop() {
         return block == null ? null : block.loop();
+    }
+
+    /** Whether it must stay even if nothing uses its value. */
+    public boolean hasSideEffect() {
+        return type() == Type.Scalar.VOID || recipe instanceof Recipe.Counter;
     }
 
     /** The source line, or 0. It serves remarks only, as does the name. */
@@ -93,7 +83,7 @@ public final class PlanValue implements Node<PlanValue> {
 
     /** Computes the same type in another way. */
     public void setRecipe(Recipe replacement) {
-        if (!replacement.type().equals(type)) {
+        if (!replacement.type().equals(type())) {
             throw new IllegalArgumentException(replacement + " does not have the type of " + this);
         }
         detach();
@@ -139,7 +129,7 @@ public final class PlanValue implements Node<PlanValue> {
     }
 
     private void attach() {
-        op = recipe.operation();
+        setOp(recipe.operation());
         operands = recipe.operands();
         if (!Plan.isLeaf(recipe)) {
             plan.noteEdit();
@@ -161,17 +151,7 @@ public final class PlanValue implements Node<PlanValue> {
     }
 
     @Override
-    public boolean equals(@Nullable Object other) {
-        return this == other;
-    }
-
-    @Override
-    public int hashCode() {
-        return id;
-    }
-
-    @Override
     public String toString() {
-        return isConstant() ? type + " " + constant().orElseThrow() : "%" + name + "." + id;
+        return isConstant() ? type() + " " + constant().orElseThrow() : "%" + name + "." + id();
     }
 }

@@ -1,5 +1,6 @@
 package dev.lanewise.vplan;
 
+import dev.lanewise.core.FlatList;
 import dev.lanewise.core.ir.BinaryOp;
 import dev.lanewise.core.ir.Op;
 import dev.lanewise.core.ir.Type;
@@ -195,18 +196,13 @@ public sealed interface Recipe {
         return TypeInference.infer(this);
     }
 
-    default List<PlanValue> operands() {
+    default FlatList<PlanValue> operands() {
         return RecipeOperands.of(this);
     }
 
     /** This recipe on other operands. */
     default Recipe map(UnaryOperator<PlanValue> operand) {
         return RecipeOperands.map(this, operand);
-    }
-
-    /** Whether it must stay even if nothing uses its value. */
-    default boolean hasSideEffect() {
-        return this instanceof Counter || (type() == Type.Scalar.VOID);
     }
 
     /** Whether it writes memory. */

@@ -1,5 +1,6 @@
 package dev.lanewise.vplan;
 
+import dev.lanewise.core.FlatList;
 import dev.lanewise.vplan.Recipe.*;
 import java.util.ArrayList;
 import java.util.List;
@@ -11,45 +12,46 @@ import java.util.function.UnaryOperator;
 final class RecipeOperands {
     private RecipeOperands() {}
 
-    static List<PlanValue> of(Recipe recipe) {
+    static FlatList<PlanValue> of(Recipe recipe) {
         return switch (recipe) {
             case Instruction(var op) -> op.operands();
             case InTurn(var op) -> op.operands();
-            case SharedAddress(var array, var index) -> List.of(array, index);
-            case LiveIn _, LaneCount _, LaneNumber _, LaneIndex _ -> List.of();
-            case UpToLane(_, var value) -> List.of(value);
-            case FromLane(var value, _) -> List.of(value);
-            case LanesWhere(var condition) -> List.of(condition);
-            case FromTable(var table, var index) -> List.of(table, index);
-            case PackedAddress(var array, var cursor, var first) -> List.of(array, cursor, first);
-            case LanePower(var base) -> List.of(base);
-            case Polynomial(var coefficients, var x) -> List.of(coefficients, x);
-            case Undo(var condition) -> List.of(condition);
-            case StateIn(_, var first) -> List.of(first);
-            case StateOut(_, var first, var value) -> List.of(first, value);
-            case Guard(var condition) -> List.of(condition);
-            case Branch(var condition) -> List.of(condition);
-            case Phi(var incoming) -> incoming;
-            case Counter(var start, var next, var last) -> List.of(start, next, last);
-            case Carried(_, var start, var next) -> List.of(start, next);
-            case ExitIf(var condition, var mask) -> List.of(condition, mask);
-            case Leave(var mask, _) -> List.of(mask);
-            case Steps(var start, var step) -> List.of(start, step);
-            case Address(var base, _, _, _) -> List.of(base);
-            case LaneLimit(var lanes) -> List.of(lanes);
-            case LastActive(var vector) -> List.of(vector);
-            case AcrossLanes(_, var value) -> List.of(value);
-            case InOrder(var sum, var term) -> List.of(sum, term);
-            case Accumulate(var sum, var left, _, var right, _) -> List.of(sum, left, right);
-            case LoadGroup(_, var address, _, var mask) -> List.of(address, mask);
-            case Field(var group, _) -> List.of(group);
+            case SharedAddress(var array, var index) -> FlatList.of(array, index);
+            case LiveIn _, LaneCount _, LaneNumber _, LaneIndex _ -> FlatList.of();
+            case UpToLane(_, var value) -> FlatList.of(value);
+            case FromLane(var value, _) -> FlatList.of(value);
+            case LanesWhere(var condition) -> FlatList.of(condition);
+            case FromTable(var table, var index) -> FlatList.of(table, index);
+            case PackedAddress(var array, var cursor, var first) ->
+                    FlatList.of(array, cursor, first);
+            case LanePower(var base) -> FlatList.of(base);
+            case Polynomial(var coefficients, var x) -> FlatList.of(coefficients, x);
+            case Undo(var condition) -> FlatList.of(condition);
+            case StateIn(_, var first) -> FlatList.of(first);
+            case StateOut(_, var first, var value) -> FlatList.of(first, value);
+            case Guard(var condition) -> FlatList.of(condition);
+            case Branch(var condition) -> FlatList.of(condition);
+            case Phi(var incoming) -> FlatList.copyOf(incoming);
+            case Counter(var start, var next, var last) -> FlatList.of(start, next, last);
+            case Carried(_, var start, var next) -> FlatList.of(start, next);
+            case ExitIf(var condition, var mask) -> FlatList.of(condition, mask);
+            case Leave(var mask, _) -> FlatList.of(mask);
+            case Steps(var start, var step) -> FlatList.of(start, step);
+            case Address(var base, _, _, _) -> FlatList.of(base);
+            case LaneLimit(var lanes) -> FlatList.of(lanes);
+            case LastActive(var vector) -> FlatList.of(vector);
+            case AcrossLanes(_, var value) -> FlatList.of(value);
+            case InOrder(var sum, var term) -> FlatList.of(sum, term);
+            case Accumulate(var sum, var left, _, var right, _) -> FlatList.of(sum, left, right);
+            case LoadGroup(_, var address, _, var mask) -> FlatList.of(address, mask);
+            case Field(var group, _) -> FlatList.of(group);
             case StoreGroup(var address, var fields, var mask) -> {
                 List<PlanValue> operands = new ArrayList<>(List.of(address, mask));
                 operands.addAll(fields.values());
-                yield operands;
+                yield FlatList.copyOf(operands);
             }
-            case Lane(var vector) -> List.of(vector);
-            case Pack(var scalar, _) -> List.of(scalar);
+            case Lane(var vector) -> FlatList.of(vector);
+            case Pack(var scalar, _) -> FlatList.of(scalar);
         };
     }
 

@@ -1,6 +1,6 @@
 package dev.lanewise.vplan;
 
-import dev.lanewise.core.analysis.Graphs;
+import dev.lanewise.core.FlatList;
 import java.util.ArrayList;
 import java.util.List;
 
@@ -20,8 +20,8 @@ public abstract sealed class Region extends PlanBlock permits LoopRegion, Replic
     }
 
     /** The blocks directly inside, each before its successors. */
-    public final List<PlanBlock> blocks() {
-        return blocksFrom(entry);
+    public final FlatList<PlanBlock> blocks() {
+        return entry.graph();
     }
 
     /** The block that runs last. */
@@ -35,8 +35,8 @@ public abstract sealed class Region extends PlanBlock permits LoopRegion, Replic
     }
 
     /** Every recipe inside, at any depth, in order. */
-    public final List<PlanValue> values() {
-        return valuesOf(basicBlocks());
+    public final FlatList<PlanValue> values() {
+        return valuesOf(blocks());
     }
 
     /** The values that pass from one run of the region to the next, a loop's counter included. */
@@ -49,17 +49,7 @@ public abstract sealed class Region extends PlanBlock permits LoopRegion, Replic
         return phis;
     }
 
-    static List<PlanBlock> blocksFrom(PlanBlock entry) {
-        // Most graphs are one chain, which needs no search.
-        List<PlanBlock> chain = new ArrayList<>(List.of(entry));
-        List<PlanBlock> next = entry.successors();
-        for (; next.size() == 1; next = next.getFirst().successors()) {
-            chain.add(next.getFirst());
-        }
-        return next.isEmpty() ? chain : Graphs.reversePostorder(entry, PlanBlock::successors);
-    }
-
-    static List<BasicBlock> flatten(List<PlanBlock> blocks) {
+    static List<BasicBlock> flatten(FlatList<PlanBlock> blocks) {
         List<BasicBlock> flat = new ArrayList<>();
         for (PlanBlock block : blocks) {
             switch (block) {
@@ -70,11 +60,30 @@ public abstract sealed class Region extends PlanBlock permits LoopRegion, Replic
         return flat;
     }
 
-    static List<PlanValue> valuesOf(List<BasicBlock> blocks) {
-        List<PlanValue> values = new ArrayList<>();
-        for (BasicBlock block : blocks) {
-            block.addValuesTo(values);
+    static FlatList<PlanValue> valuesOf(FlatList<PlanBlock> blocks) {
+        FlatList.Appender<PlanValue> values = new FlatList.Appender<>(sizeOf(blocks));
+        addValues(blocks, values);
+        return values.list();
+    }
+
+    private static int sizeOf(FlatList<PlanBlock> blocks) {
+        int size = 0;
+        for (PlanBlock block : blocks) {
+            size +=
+                    switch (block) {
+                        case BasicBlock basic -> basic.size;
+                        case Region region -> sizeOf(region.blocks());
+                    };
         }
-        return values;
+        return size;
+    }
+
+    private static void addValues(FlatList<PlanBlock> blocks, FlatList.Appender<PlanValue> values) {
+        for (PlanBlock block : blocks) {
+            switch (block) {
+                case BasicBlock basic -> basic.addValuesTo(values);
+                case Region region -> addValues(region.blocks(), values);
+            }
+        }
     }
 }

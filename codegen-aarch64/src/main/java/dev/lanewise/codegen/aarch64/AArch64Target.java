@@ -175,6 +175,11 @@ public final class AArch64Target implements Target<Operation> {
     }
 
     @Override
+    public int registersThatRepeat() {
+        return 2;
+    }
+
+    @Override
     public Timing timingOf(Instruction<Operation> instruction) {
         Operation row = instruction.row();
         return cpu.timing(row.opcode().facts().timing().spelling, row.shape().bits());

@@ -63,7 +63,7 @@ final class AccessGroups {
         this.selection = selection;
         List<Value> effects = new ArrayList<>();
         int epoch = 0;
-        for (Value value : block.body()) {
+        for (Value value : selection.operationsOf(block)) {
             if (value.op() instanceof Load(Vector _, var pointer, var mask) && mask == null) {
                 loads.put(value, placeOf(pointer, epoch));
             } else if (value.op() instanceof Unzip(var sources, _)) {

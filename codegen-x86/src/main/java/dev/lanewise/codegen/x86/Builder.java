@@ -24,9 +24,7 @@ import dev.lanewise.core.ir.Type.Vector;
 import dev.lanewise.core.ir.Type.Wide;
 import dev.lanewise.core.ir.Value;
 import dev.lanewise.core.target.RegisterClass;
-import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.List;
 import java.util.function.IntToLongFunction;
 import org.jspecify.annotations.Nullable;
 
@@ -194,9 +192,10 @@ final class Builder {
         if (!isa.hasAvx2()) {
             return overwrite(variant, kind, first, rest);
         }
-        List<Operand> inputs = new ArrayList<>(List.of(rest));
-        inputs.addFirst(use(first));
-        return define(variant, inputs.toArray(Operand[]::new));
+        Operand[] inputs = new Operand[1 + rest.length];
+        inputs[0] = use(first);
+        System.arraycopy(rest, 0, inputs, 1, rest.length);
+        return define(variant, inputs);
     }
 
     /** An instruction that overwrites its first source in every encoding. */
@@ -207,7 +206,7 @@ final class Builder {
                         ? selection.temporary(Scalar.I64)
                         : temporary(Math.max(XMM, variant.bits()));
         Tied tied = new Tied(result, first, Operand.ANY, kind);
-        selection.emit(Instruction.of(variant, tied, List.of(rest)));
+        selection.emit(Instruction.of(variant, tied, rest));
         return result;
     }
 

@@ -12,6 +12,7 @@ import dev.lanewise.codegen.machine.Listing;
 import dev.lanewise.codegen.machine.Operand;
 import dev.lanewise.codegen.machine.Operand.*;
 import dev.lanewise.codegen.machine.Operand.Reference;
+import dev.lanewise.core.FlatList;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashMap;
@@ -19,6 +20,7 @@ import java.util.HexFormat;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Consumer;
+import java.util.stream.Stream;
 
 /**
  * Turns one listing into bytes. Every jump starts out short, and those that do not reach are made
@@ -29,18 +31,20 @@ final class CodeEncoder implements CodeWriter {
     static final int LOOP_ALIGNMENT = 64;
 
     /** The no-op of each length from one byte up. */
-    private static final List<String> NO_OPS =
-            List.of(
-                    "90",
-                    "6690",
-                    "0f1f00",
-                    "0f1f4000",
-                    "0f1f440000",
-                    "660f1f440000",
-                    "0f1f8000000000",
-                    "0f1f840000000000",
-                    "660f1f840000000000",
-                    "662e0f1f840000000000");
+    private static final List<byte[]> NO_OPS =
+            Stream.of(
+                            "90",
+                            "6690",
+                            "0f1f00",
+                            "0f1f4000",
+                            "0f1f440000",
+                            "660f1f440000",
+                            "0f1f8000000000",
+                            "0f1f840000000000",
+                            "660f1f840000000000",
+                            "662e0f1f840000000000")
+                    .map(HexFormat.of()::parseHex)
+                    .toList();
 
     /** An instruction with its place in the code. */
     private static final class Placed {
@@ -49,6 +53,9 @@ final class CodeEncoder implements CodeWriter {
         boolean far;
         int offset;
         int length;
+
+        /** Where its bytes are among those that were measured. */
+        int measuredAt;
 
         Placed(Instruction<Variant> instruction, Encoding encoding) {
             this.instruction = instruction;
@@ -81,17 +88,39 @@ final class CodeEncoder implements CodeWriter {
         do {
             layOut();
         } while (lengthenJumps());
+        byte[] measured = bytes;
+        bytes = new byte[size];
         position = 0;
         for (Placed placed : code) {
             padTo(placed.offset);
-            encoder.encode(translate(placed, true), placed.offset);
-            for (var operand : placed.instruction.operands()) {
-                if (operand instanceof Reference reference) {
-                    relocations.accept(X86Calls.relocation(reference, position));
-                }
+            if (dependsOnLayout(placed.instruction)) {
+                encodeInPlace(placed, relocations);
+            } else {
+                System.arraycopy(measured, placed.measuredAt, bytes, position, placed.length);
+                position += placed.length;
             }
         }
-        return Arrays.copyOf(bytes, size);
+        return bytes;
+    }
+
+    private static boolean dependsOnLayout(Instruction<Variant> instruction) {
+        for (Operand operand : instruction.operands()) {
+            if (operand instanceof Label
+                    || operand instanceof PoolConstant
+                    || operand instanceof Reference) {
+                return true;
+            }
+        }
+        return false;
+    }
+
+    private void encodeInPlace(Placed placed, Consumer<Relocation> relocations) {
+        encoder.encode(translate(placed, true), placed.offset);
+        for (Operand operand : placed.instruction.operands()) {
+            if (operand instanceof Reference reference) {
+                relocations.accept(X86Calls.relocation(reference, position));
+            }
+        }
     }
 
     @Override
@@ -103,7 +132,7 @@ final class CodeEncoder implements CodeWriter {
     }
 
     private void measure(Placed placed) {
-        position = 0;
+        placed.measuredAt = position;
         placed.length = encoder.encode(translate(placed, false), 0);
     }
 
@@ -126,7 +155,7 @@ final class CodeEncoder implements CodeWriter {
     private boolean lengthenJumps() {
         boolean changed = false;
         for (Placed placed : code) {
-            List<Operand> operands = placed.instruction.operands();
+            FlatList<Operand> operands = placed.instruction.operands();
             if (!placed.far && !operands.isEmpty() && operands.getLast() instanceof Label label) {
                 int distance = offsetOf(label) - (placed.offset + placed.length);
                 if (distance != (byte) distance) {
@@ -147,7 +176,7 @@ final class CodeEncoder implements CodeWriter {
     private void padTo(int offset) {
         while (position < offset) {
             int length = Math.min(offset - position, NO_OPS.size());
-            for (byte value : HexFormat.of().parseHex(NO_OPS.get(length - 1))) {
+            for (byte value : NO_OPS.get(length - 1)) {
                 writeByte(value);
             }
         }
@@ -158,7 +187,7 @@ final class CodeEncoder implements CodeWriter {
         Variant variant = placed.instruction.row();
         var out = new com.github.icedland.iced.x86.Instruction();
         out.setCode(placed.encoding.info().getCode());
-        List<OperandForm> forms = placed.encoding.operands();
+        FlatList<OperandForm> forms = placed.encoding.operands();
         for (int i = 0; i < forms.size(); i++) {
             OperandForm form = forms.get(i);
             switch (InstructionSet.operandAt(placed.instruction, i)) {

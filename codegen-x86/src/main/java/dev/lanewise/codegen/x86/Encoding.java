@@ -4,6 +4,7 @@ import com.github.icedland.iced.x86.CpuidFeature;
 import com.github.icedland.iced.x86.EncodingKind;
 import com.github.icedland.iced.x86.Instruction;
 import com.github.icedland.iced.x86.info.OpCodeInfo;
+import dev.lanewise.core.FlatList;
 import dev.lanewise.core.target.RegisterClass;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -20,7 +21,7 @@ import java.util.Set;
  */
 record Encoding(
         OpCodeInfo info,
-        List<OperandForm> operands,
+        FlatList<OperandForm> operands,
         Set<Feature> needs,
         int vectorBits,
         int generalBits,
@@ -48,7 +49,7 @@ record Encoding(
                     .thenComparingInt(Encoding::numberBits);
 
     /** The usable encodings of some mnemonics, the most preferred first. */
-    static List<Encoding> named(String... mnemonics) {
+    static FlatList<Encoding> named(String... mnemonics) {
         List<Encoding> encodings = new ArrayList<>();
         for (String mnemonic : mnemonics) {
             for (int code : IcedTables.codesOf(mnemonic)) {
@@ -56,15 +57,15 @@ record Encoding(
             }
         }
         encodings.sort(PREFERENCE);
-        return List.copyOf(encodings);
+        return FlatList.copyOf(encodings);
     }
 
-    static List<Encoding> of(int... codes) {
+    static FlatList<Encoding> of(int... codes) {
         List<Encoding> encodings = new ArrayList<>();
         for (int code : codes) {
             addIfUsable(code, encodings);
         }
-        return List.copyOf(encodings);
+        return FlatList.copyOf(encodings);
     }
 
     boolean isLegacy() {
@@ -130,7 +131,7 @@ record Encoding(
         encodings.add(
                 new Encoding(
                         info,
-                        List.copyOf(operands),
+                        FlatList.copyOf(operands),
                         needs,
                         vectorBits,
                         generalBits,

@@ -3,9 +3,9 @@ package dev.lanewise.codegen.x86;
 import dev.lanewise.codegen.machine.Instruction;
 import dev.lanewise.codegen.machine.Operand;
 import dev.lanewise.codegen.machine.Operand.Reference;
+import dev.lanewise.core.FlatList;
 import dev.lanewise.core.target.RegisterClass;
 import java.util.EnumSet;
-import java.util.List;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
@@ -83,7 +83,7 @@ final class InstructionSet {
 
     private static boolean takes(Encoding encoding, Instruction<Variant> instruction, boolean far) {
         Variant variant = instruction.row();
-        List<OperandForm> forms = encoding.operands();
+        FlatList<OperandForm> forms = encoding.operands();
         int unwritten = variant.implicit() + (variant.isMasked() ? 1 : 0);
         if ((!variant.repeated() && forms.size() != instruction.operands().size() - unwritten)
                 || (variant.isMasked() && !encoding.info().canUseOpMaskRegister())

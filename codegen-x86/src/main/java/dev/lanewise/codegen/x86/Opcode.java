@@ -3,7 +3,7 @@ package dev.lanewise.codegen.x86;
 import static dev.lanewise.codegen.x86.TimingClass.*;
 
 import com.github.icedland.iced.x86.Code;
-import java.util.List;
+import dev.lanewise.core.FlatList;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -443,10 +443,10 @@ enum Opcode {
     KUNPCKDQ(MASK_SHIFT);
 
     private final TimingClass timing;
-    private final Supplier<List<Encoding>> lookUp;
+    private final Supplier<FlatList<Encoding>> lookUp;
 
     /** Looked up on first use, as a program meets few opcodes. Threads that race find the same. */
-    private @Nullable List<Encoding> encodings;
+    private @Nullable FlatList<Encoding> encodings;
 
     Opcode(TimingClass timing) {
         this.timing = timing;
@@ -468,8 +468,8 @@ enum Opcode {
     }
 
     /** The most preferred first. */
-    List<Encoding> encodings() {
-        List<Encoding> known = encodings;
+    FlatList<Encoding> encodings() {
+        FlatList<Encoding> known = encodings;
         if (known == null) {
             known = lookUp.get();
             encodings = known;

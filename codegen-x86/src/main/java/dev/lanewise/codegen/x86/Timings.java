@@ -5,9 +5,9 @@ import dev.lanewise.codegen.cost.Timing;
 import dev.lanewise.codegen.machine.Instruction;
 import dev.lanewise.codegen.machine.Operand;
 import dev.lanewise.codegen.machine.Operand.Def;
+import dev.lanewise.core.FlatList;
 import dev.lanewise.core.target.RegisterClass;
 import java.util.EnumSet;
-import java.util.List;
 import java.util.Set;
 
 /** Prices an instruction from its class in the table, its size and its memory operand. */
@@ -32,7 +32,7 @@ record Timings(CpuModel cpu) {
 
     Timing of(Instruction<Variant> instruction) {
         Variant variant = instruction.row();
-        List<Operand> operands = instruction.operands();
+        FlatList<Operand> operands = instruction.operands();
         int bits = variant.bits();
         TimingClass own = classOf(instruction);
         if (SELF_CONTAINED.contains(own) || !hasMemory(operands)) {
@@ -54,7 +54,7 @@ record Timings(CpuModel cpu) {
         return line(own, bits).plus(new Timing(0, 0, slots, access.demands()));
     }
 
-    private static boolean hasMemory(List<Operand> operands) {
+    private static boolean hasMemory(FlatList<Operand> operands) {
         for (Operand operand : operands) {
             if (InstructionSet.isMemory(operand)) {
                 return true;

@@ -32,10 +32,16 @@ import java.util.function.UnaryOperator;
  * A group is looked up after all lines are read, so redefining it changes included classes too.
  */
 public final class CpuModel {
+    private static final int WIDTHS = Integer.SIZE + 1;
+
     private final String name;
     private final Map<String, List<String>> groups = new HashMap<>();
     private final List<String> ports = new ArrayList<>();
     private final Map<String, Timing> timings = new HashMap<>();
+
+    /** For each class, its line at each operand width, by the width's logarithm. */
+    private final Map<String, Timing[]> byWidth = new HashMap<>();
+
     private double dispatchWidth;
 
     private CpuModel(String name, UnaryOperator<String> files) {
@@ -46,6 +52,17 @@ public final class CpuModel {
             throw new IllegalArgumentException("the CPU " + name + " has no dispatch width");
         }
         classes.forEach((key, fields) -> timings.put(key, parseTiming(key, fields)));
+        timings.forEach(this::fileByWidth);
+    }
+
+    private void fileByWidth(String key, Timing timing) {
+        int dot = key.indexOf('.');
+        if (dot >= 0) {
+            int bits = Integer.parseInt(key.substring(dot + 1));
+            byWidth.computeIfAbsent(key.substring(0, dot), _ -> new Timing[WIDTHS])[
+                            Integer.numberOfTrailingZeros(bits)] =
+                    timing;
+        }
     }
 
     /** Reads the resource {@code name.cpu} in the package of {@code owner}. */
@@ -76,7 +93,8 @@ public final class CpuModel {
 
     /** The line for a class at one operand width, or else the class's general line. */
     public Timing timing(String timingClass, int bits) {
-        Timing timing = timings.get(timingClass + "." + bits);
+        Timing[] lines = byWidth.get(timingClass);
+        Timing timing = lines == null ? null : lines[Integer.numberOfTrailingZeros(bits)];
         return timing != null ? timing : timing(timingClass);
     }
 

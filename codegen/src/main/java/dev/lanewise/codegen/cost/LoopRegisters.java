@@ -7,46 +7,62 @@ import dev.lanewise.codegen.machine.Operand.Use;
 import dev.lanewise.codegen.machine.Register.Virtual;
 import dev.lanewise.codegen.machine.Row;
 import dev.lanewise.codegen.target.RegisterFile;
+import dev.lanewise.core.FlatList;
 import dev.lanewise.core.target.RegisterClass;
-import java.util.EnumMap;
-import java.util.HashSet;
 import java.util.List;
-import java.util.Map;
-import java.util.Set;
 
 /**
  * Counts the registers that a loop's instructions need in the order in which they are scheduled.
  * That is fewer than a plan's count, since the parts of an unrolled value share their temporaries.
  */
 final class LoopRegisters {
-    private final Set<Virtual> defined = new HashSet<>();
-    private final Set<Virtual> alive = new HashSet<>();
-    private final Set<Virtual> invariant = new HashSet<>();
-    private final Map<RegisterClass, Integer> aliveByClass = new EnumMap<>(RegisterClass.class);
-    private final Map<RegisterClass, Integer> peak = new EnumMap<>(RegisterClass.class);
+    /** The registers of one class. */
+    private static final class Count {
+        int invariant;
+        int alive;
+        int peak;
 
-    private LoopRegisters() {}
-
-    /** How many vector and predicate registers too many the blocks need, run one after another. */
-    static <R extends Row> int excess(List<MachineBlock<R>> loop, RegisterFile file) {
-        LoopRegisters sweep = new LoopRegisters();
-        loop.forEach(sweep::findDefinitions);
-        loop.reversed().forEach(sweep::passBackward);
-        sweep.invariant.forEach(it -> sweep.peak.merge(it.registerClass(), 1, Integer::sum));
-        int excess = 0;
-        for (RegisterClass registers : List.of(RegisterClass.VECTOR, RegisterClass.PREDICATE)) {
-            int available = RegisterFile.only(registers, file.allocatable()).size();
-            excess += Math.max(0, sweep.peak.getOrDefault(registers, 0) - available);
+        int beyond(int available, int copies) {
+            return Math.max(0, invariant + copies * peak - available);
         }
-        return excess;
+    }
+
+    private final RegisterFile file;
+    private final boolean[] defined;
+    private final boolean[] alive;
+    private final Count vectors = new Count();
+    private final Count predicates = new Count();
+    private final Count general = new Count();
+
+    /** The blocks are taken to run one after another. */
+    <R extends Row> LoopRegisters(
+            List<MachineBlock<R>> loop, int registerCount, RegisterFile file) {
+        this.file = file;
+        defined = new boolean[registerCount];
+        alive = new boolean[registerCount];
+        loop.forEach(this::findDefinitions);
+        for (int i = loop.size() - 1; i >= 0; i--) {
+            passBackward(loop.get(i));
+        }
+    }
+
+    /**
+     * How many vector and predicate registers too many the loop needs. For several copies of its
+     * body this is an upper bound, in which no two share a temporary.
+     */
+    int excess(int copies) {
+        return vectors.beyond(file.count(RegisterClass.VECTOR), copies)
+                + predicates.beyond(file.count(RegisterClass.PREDICATE), copies);
     }
 
     private void findDefinitions(MachineBlock<?> block) {
-        defined.addAll(block.parameters());
+        for (Virtual parameter : block.parameters()) {
+            defined[parameter.id()] = true;
+        }
         for (Instruction<?> instruction : block.instructions()) {
             for (InRegister operand : instruction.registers()) {
                 if (!(operand instanceof Use) && operand.register() instanceof Virtual result) {
-                    defined.add(result);
+                    defined[result.id()] = true;
                 }
             }
         }
@@ -54,8 +70,8 @@ final class LoopRegisters {
 
     private void passBackward(MachineBlock<?> block) {
         block.outputs().forEach(this::read);
-        for (Instruction<?> instruction : block.instructions().reversed()) {
-            List<InRegister> operands = instruction.registers();
+        for (int i = block.instructions().size() - 1; i >= 0; i--) {
+            FlatList<InRegister> operands = block.instructions().get(i).registers();
             for (InRegister operand : operands) {
                 if (!(operand instanceof Use) && operand.register() instanceof Virtual result) {
                     write(result);
@@ -71,17 +87,30 @@ final class LoopRegisters {
     }
 
     private void read(Virtual register) {
-        if (!defined.contains(register)) {
-            invariant.add(register);
-        } else if (alive.add(register)) {
-            RegisterClass kind = register.registerClass();
-            peak.merge(kind, aliveByClass.merge(kind, 1, Integer::sum), Math::max);
+        if (alive[register.id()]) {
+            return;
+        }
+        alive[register.id()] = true;
+        Count count = countOf(register);
+        if (defined[register.id()]) {
+            count.peak = Math.max(count.peak, ++count.alive);
+        } else {
+            count.invariant++;
         }
     }
 
     private void write(Virtual register) {
-        if (alive.remove(register)) {
-            aliveByClass.merge(register.registerClass(), -1, Integer::sum);
+        if (alive[register.id()]) {
+            alive[register.id()] = false;
+            countOf(register).alive--;
         }
+    }
+
+    private Count countOf(Virtual register) {
+        return switch (register.registerClass()) {
+            case VECTOR -> vectors;
+            case PREDICATE -> predicates;
+            case GENERAL -> general;
+        };
     }
 }

@@ -13,9 +13,11 @@ import dev.lanewise.codegen.machine.Row;
 import dev.lanewise.codegen.machine.Storage;
 import dev.lanewise.codegen.machine.TiedOperands;
 import dev.lanewise.codegen.target.Target;
+import dev.lanewise.core.FlatList;
 import dev.lanewise.core.analysis.Loop;
 import dev.lanewise.core.target.Cycles;
 import dev.lanewise.core.target.Estimate;
+import dev.lanewise.core.target.RegisterClass;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.LinkedHashMap;
@@ -31,17 +33,32 @@ public final class Pricing<R extends Row> {
     /** Nothing is known of a callee. This is about what a small one of the C library takes. */
     private static final Cycles CALL = new Cycles(15);
 
-    private record Priced(Row row, List<InRegister> registers, Timing timing) {}
+    private static final int MOST_COPIES = 8;
+
+    private record Priced(
+            FlatList<InRegister> registers,
+            Timing timing,
+            boolean readsFlags,
+            boolean writesFlags) {}
 
     /** An innermost loop, or all the rest of the function. */
     private final class Region {
         final List<MachineBlock<R>> blocks = new ArrayList<>();
         final List<List<Priced>> code = new ArrayList<>();
-        final PortPressure pressure = new PortPressure();
+
+        /** What unrolling would repeat: all that touches vectors, and what follows from that. */
+        final PortPressure data = new PortPressure();
+
+        /** The rest, which in a vector loop counts and branches. */
+        final PortPressure control = new PortPressure();
+
         int calls;
 
-        Cycles throughput() {
-            return pressure.bound(target.cpu().dispatchWidth()).plus(CALL.times(calls));
+        Cycles throughput(int copies) {
+            PortPressure all = new PortPressure();
+            all.add(control, 1);
+            all.add(data, copies);
+            return all.bound(target.cpu().dispatchWidth()).plus(CALL.times(calls * copies));
         }
     }
 
@@ -53,10 +70,14 @@ public final class Pricing<R extends Row> {
 
     private double flagsReady;
 
+    /** The registers that hold data, as opposed to counters and addresses. */
+    private final boolean[] holdsData;
+
     private Pricing(MachineFunction<R> function, Target<R> target) {
         this.target = target;
-        tiedOperands = new TiedOperands<>(function);
+        tiedOperands = new TiedOperands<>(function.countReads());
         ready = new double[function.registerCount()];
+        holdsData = new boolean[ready.length];
     }
 
     /** The blocks of an outer loop count as straight-line code, once. */
@@ -71,38 +92,57 @@ public final class Pricing<R extends Row> {
         for (MachineBlock<R> block : function.blocks()) {
             price(block, loops.getOrDefault(block.innermostLoop(), rest));
         }
-        Cycles straightLine = rest.throughput().max(new Cycles(run(rest)));
+        Cycles straightLine = rest.throughput(1).max(new Cycles(run(rest)));
         List<Estimate.LoopCost> costs = new ArrayList<>();
-        for (Region loop : loops.values()) {
-            costs.add(
-                    new Estimate.LoopCost(
-                            loop.throughput(),
-                            carriedLatency(loop),
-                            LoopRegisters.excess(loop.blocks, target.registers())));
-        }
+        loops.values().forEach(loop -> costs.add(costOf(loop)));
         return new Estimate(straightLine, costs);
     }
 
+    private Estimate.LoopCost costOf(Region loop) {
+        LoopRegisters registers = new LoopRegisters(loop.blocks, ready.length, target.registers());
+        List<Cycles> unrolled = new ArrayList<>();
+        for (int copies = 2; copies <= MOST_COPIES && registers.excess(copies) == 0; copies *= 2) {
+            unrolled.add(loop.throughput(copies));
+        }
+        return new Estimate.LoopCost(
+                loop.throughput(1), carriedLatency(loop), registers.excess(1), unrolled);
+    }
+
     private void price(MachineBlock<R> block, Region region) {
-        List<Priced> code = new ArrayList<>();
+        List<Priced> code = new ArrayList<>(block.instructions().size());
         tiedOperands.enter(block);
         for (Instruction<R> instruction : block.instructions()) {
             Timing timing = target.timingOf(instruction);
-            List<InRegister> registers = tiedOperands.pass(instruction);
-            code.add(new Priced(instruction.row(), registers, timing));
-            region.pressure.add(timing);
+            FlatList<InRegister> registers = tiedOperands.pass(instruction);
+            Row row = instruction.row();
+            code.add(new Priced(registers, timing, row.readsFlags(), row.writesFlags()));
+            boolean isData = block.innermostLoop() != null && worksOnData(instruction);
+            PortPressure pressure = isData ? region.data : region.control;
+            pressure.add(timing);
             if (!instruction.operands().isEmpty() && instruction.operand(0) instanceof Reference) {
                 region.calls++;
             }
             for (InRegister operand : registers) {
-                if (operand instanceof Tied(Virtual result, var source, _, _)
-                        && !tiedOperands.dies(source)) {
-                    region.pressure.add(timingOfCopy(result.storage()));
+                if (!(operand instanceof Use) && operand.register() instanceof Virtual result) {
+                    holdsData[result.id()] = isData;
+                    if (operand instanceof Tied tied && !tiedOperands.dies(tied.source())) {
+                        pressure.add(timingOfCopy(result.storage()));
+                    }
                 }
             }
         }
         region.blocks.add(block);
         region.code.add(code);
+    }
+
+    private boolean worksOnData(Instruction<R> instruction) {
+        for (InRegister operand : instruction.registers()) {
+            if (operand.register().registerClass() != RegisterClass.GENERAL
+                    || (operand.input() instanceof Virtual input && holdsData[input.id()])) {
+                return true;
+            }
+        }
+        return false;
     }
 
     private Timing timingOfCopy(Storage storage) {
@@ -150,7 +190,7 @@ public final class Pricing<R extends Row> {
 
     private double issue(Priced instruction) {
         Timing timing = instruction.timing();
-        double done = (instruction.row().readsFlags() ? flagsReady : 0) + timing.latency();
+        double done = (instruction.readsFlags() ? flagsReady : 0) + timing.latency();
         for (InRegister operand : instruction.registers()) {
             if (operand.input() instanceof Virtual input) {
                 double latency = operand instanceof Tied ? timing.tiedLatency() : timing.latency();
@@ -162,7 +202,7 @@ public final class Pricing<R extends Row> {
                 ready[result.id()] = done;
             }
         }
-        flagsReady = instruction.row().writesFlags() ? done : flagsReady;
+        flagsReady = instruction.writesFlags() ? done : flagsReady;
         return done;
     }
 

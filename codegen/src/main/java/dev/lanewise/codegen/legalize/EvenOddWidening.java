@@ -47,7 +47,11 @@ final class EvenOddWidening extends Rewriter {
     static Function run(Function function, Shapes shapes) {
         List<Value> entries = new ArrayList<>();
         for (Block block : function.blocks()) {
-            block.body().stream().filter(value -> isEntry(value, shapes)).forEach(entries::add);
+            for (Value value : block.body()) {
+                if (isEntry(value, shapes)) {
+                    entries.add(value);
+                }
+            }
         }
         if (entries.isEmpty()) {
             return function;
@@ -133,7 +137,7 @@ final class EvenOddWidening extends Rewriter {
                 return eachRegister(copyOf(operand), lanes, pair -> leave(pair, type));
             }
         }
-        return out.emit(op.map(this::copyOf));
+        return out.emit(onCopies(value));
     }
 
     private Value enter(CastOp op, Value register, Vector wide) {

@@ -43,7 +43,7 @@ final class Expander extends Rewriter implements Emitter<Value> {
 
     @Override
     protected Value rewrite(Value value) {
-        return emit(value.op().map(this::copyOf));
+        return emit(onCopies(value));
     }
 
     @Override

@@ -1,5 +1,6 @@
 package dev.lanewise.codegen.legalize;
 
+import dev.lanewise.core.IdMap;
 import dev.lanewise.core.ir.BinaryOp;
 import dev.lanewise.core.ir.CastOp;
 import dev.lanewise.core.ir.Emitter;
@@ -9,7 +10,6 @@ import dev.lanewise.core.ir.Type;
 import dev.lanewise.core.ir.Type.Scalar;
 import dev.lanewise.core.ir.UnaryOp;
 import dev.lanewise.core.ir.Value;
-import java.util.HashMap;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
@@ -18,7 +18,7 @@ final class Promotion {
     private final Emitter<Value> out;
 
     /** For the truth values that were made from one, the {@code i32} that is 0 or 1. */
-    private final Map<Value, Value> bits = new HashMap<>();
+    private final Map<Value, Value> bits = new IdMap<>();
 
     Promotion(Emitter<Value> out) {
         this.out = out;

@@ -1,33 +1,43 @@
 package dev.lanewise.codegen.legalize;
 
 import dev.lanewise.codegen.target.Legality;
+import dev.lanewise.core.FlatList;
 import dev.lanewise.core.ir.Op;
 import dev.lanewise.core.ir.Type;
+import dev.lanewise.core.ir.Type.Scalar;
 import dev.lanewise.core.ir.Type.Wide;
 import dev.lanewise.core.ir.Value;
-import java.util.List;
-import java.util.function.Predicate;
 
 /** How types map onto a target's vector registers. */
-record Shapes(Legality legality) {
+record Shapes(Legality legality, int fixedBits, int scalableBits) {
+    Shapes(Legality legality) {
+        this(legality, legality.registerBits(false), legality.registerBits(true));
+    }
+
     boolean hasRegistersFor(Value value) {
-        return everyType(
-                value.type(),
-                value.operands(),
-                type -> !(type instanceof Wide wide) || registerBits(wide) > 0);
+        for (Value operand : value.operands()) {
+            if (!hasRegistersFor(operand.type())) {
+                return false;
+            }
+        }
+        return hasRegistersFor(value.type());
+    }
+
+    private boolean hasRegistersFor(Type type) {
+        return type instanceof Scalar || registerBits((Wide) type) > 0;
     }
 
     boolean fits(Type type) {
-        return !(type instanceof Wide wide) || wide.minimumBits() <= registerBits(wide);
+        return type instanceof Scalar || ((Wide) type).minimumBits() <= registerBits((Wide) type);
     }
 
     /** Whether the result and each operand fit a register. */
     boolean fits(Op<Value> op) {
-        return everyType(op.type(), op.operands(), this::fits);
+        return fits(op.type()) && allFit(op.operands());
     }
 
     boolean fits(Value value) {
-        return everyType(value.type(), value.operands(), this::fits);
+        return fits(value.type()) && allFit(value.operands());
     }
 
     /** The type of each register's worth of a value. */
@@ -42,15 +52,15 @@ record Shapes(Legality legality) {
     }
 
     private int registerBits(Wide type) {
-        return legality.registerBits(type.lanes().scalable());
+        return type.lanes().scalable() ? scalableBits : fixedBits;
     }
 
-    private static boolean everyType(Type result, List<Value> operands, Predicate<Type> holds) {
+    private boolean allFit(FlatList<Value> operands) {
         for (Value operand : operands) {
-            if (!holds.test(operand.type())) {
+            if (!fits(operand.type())) {
                 return false;
             }
         }
-        return holds.test(result);
+        return true;
     }
 }

@@ -72,8 +72,8 @@ final class Splitter extends Rewriter {
     @Override
     protected @Nullable Value rewrite(Value value) {
         Op<Value> op = value.op();
-        if (shapes.fits(op) && !narrowLoads.containsKey(value)) {
-            return emitter.emit(op.map(this::copyOf));
+        if (shapes.fits(value) && !narrowLoads.containsKey(value)) {
+            return emitter.emit(onCopies(value));
         }
         Parts result =
                 switch (op) {

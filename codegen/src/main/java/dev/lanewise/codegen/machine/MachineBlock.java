@@ -2,13 +2,18 @@ package dev.lanewise.codegen.machine;
 
 import dev.lanewise.codegen.machine.Operand.Label;
 import dev.lanewise.codegen.machine.Register.Virtual;
+import dev.lanewise.core.FlatList;
+import dev.lanewise.core.Numbered;
 import dev.lanewise.core.analysis.Loop;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** A basic block of selected instructions, in SSA form. Blocks compare by identity. */
-public final class MachineBlock<R extends Row> {
+/**
+ * A basic block of selected instructions, in SSA form. Its id says nothing of its place in the
+ * layout.
+ */
+public final class MachineBlock<R extends Row> extends Numbered {
     /** How a block ends. Only a jump carries values, and only a jump may lead to a join. */
     public sealed interface Exit<R extends Row> {
         /** Copies the arguments to the target's parameters, all at once. */
@@ -30,24 +35,22 @@ public final class MachineBlock<R extends Row> {
 
     private static final int ASSUMED_TRIPS = 10;
 
-    private final int id;
     private final @Nullable Loop loop;
+    private final double frequency;
     private final List<Virtual> parameters = new ArrayList<>();
     private final List<Instruction<R>> instructions = new ArrayList<>();
     private Exit<R> exit = new Exit.Trap<>();
+    private FlatList<MachineBlock<R>> successors = FlatList.of();
 
     public MachineBlock(int id, @Nullable Loop loop) {
-        this.id = id;
-        this.loop = loop;
-    }
 
-    /** A number below the count of the function's blocks. It says nothing of their order. */
-    public int id() {
-        return id;
+        super(id);
+        this.loop = loop;
+        frequency = loop == null ? 1 : Math.pow(ASSUMED_TRIPS, loop.depth());
     }
 
     public Label label() {
-        return new Label(id);
+        return new Label(id());
     }
 
     /** The closest loop around the block. */
@@ -62,7 +65,7 @@ public final class MachineBlock<R extends Row> {
 
     /** A guess at how often the block runs in one call. */
     public double frequency() {
-        return loop == null ? 1 : Math.pow(ASSUMED_TRIPS, loop.depth());
+        return frequency;
     }
 
     /** The list itself, for selection to fill. */
@@ -81,14 +84,16 @@ public final class MachineBlock<R extends Row> {
 
     public void endWith(Exit<R> end) {
         exit = end;
+        successors =
+                switch (exit) {
+                    case Exit.Jump(var target, _) -> FlatList.of(target);
+                    case Exit.Branch(_, var ifTrue, var ifFalse) -> FlatList.of(ifTrue, ifFalse);
+                    case Exit.Return<R> _, Exit.Trap<R> _ -> FlatList.of();
+                };
     }
 
-    public List<MachineBlock<R>> successors() {
-        return switch (exit) {
-            case Exit.Jump(var target, _) -> List.of(target);
-            case Exit.Branch(_, var ifTrue, var ifFalse) -> List.of(ifTrue, ifFalse);
-            case Exit.Return<R> _, Exit.Trap<R> _ -> List.of();
-        };
+    public FlatList<MachineBlock<R>> successors() {
+        return successors;
     }
 
     /** The registers that the exit passes on. */
@@ -101,17 +106,7 @@ public final class MachineBlock<R extends Row> {
     }
 
     @Override
-    public boolean equals(@Nullable Object other) {
-        return this == other;
-    }
-
-    @Override
-    public int hashCode() {
-        return id;
-    }
-
-    @Override
     public String toString() {
-        return "block " + id;
+        return "block " + id();
     }
 }

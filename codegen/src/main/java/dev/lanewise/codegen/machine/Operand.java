@@ -35,6 +35,15 @@ public sealed interface Operand {
             };
         }
 
+        /** This operand in the register that it was given. */
+        default InRegister in(Physical given) {
+            return switch (this) {
+                case Use use -> new Use(given, use.allowed());
+                case Def def -> new Def(given, def.allowed(), def.early());
+                case Tied tied -> new Tied(given, given, tied.allowed(), tied.kind());
+            };
+        }
+
         /** The register that this operand reads, if it reads one. */
         default @Nullable Register input() {
             return switch (this) {

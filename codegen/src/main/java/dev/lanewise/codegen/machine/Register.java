@@ -3,6 +3,7 @@ package dev.lanewise.codegen.machine;
 import dev.lanewise.codegen.machine.Operand.InRegister;
 import dev.lanewise.core.target.RegisterClass;
 import java.util.Locale;
+import org.jspecify.annotations.Nullable;
 
 /** A register before or after allocation. */
 public sealed interface Register {
@@ -13,6 +14,16 @@ public sealed interface Register {
         @Override
         public RegisterClass registerClass() {
             return storage.registerClass();
+        }
+
+        @Override
+        public boolean equals(@Nullable Object other) {
+            return other instanceof Virtual it && id == it.id;
+        }
+
+        @Override
+        public int hashCode() {
+            return id;
         }
 
         @Override

@@ -6,7 +6,9 @@ import dev.lanewise.codegen.machine.Operand.InRegister;
 import dev.lanewise.codegen.machine.Operand.Tied;
 import dev.lanewise.codegen.machine.Operand.Use;
 import dev.lanewise.codegen.machine.Register.Virtual;
+import dev.lanewise.core.FlatList;
 import dev.lanewise.core.analysis.Loop;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
@@ -21,8 +23,9 @@ public final class TiedOperands<R extends Row> {
     private final boolean[] carried;
     private @Nullable Loop loop;
 
-    public TiedOperands(MachineFunction<R> function) {
-        readsLeft = function.countReads();
+    /** Takes over the result of {@link MachineFunction#countReads}. */
+    public TiedOperands(int[] reads) {
+        readsLeft = reads;
         definedIn = new Loop[readsLeft.length];
         carried = new boolean[readsLeft.length];
     }
@@ -37,8 +40,8 @@ public final class TiedOperands<R extends Row> {
     }
 
     /** Steps over the next instruction, and gives its register operands in the better order. */
-    public List<InRegister> pass(Instruction<R> instruction) {
-        List<InRegister> operands = instruction.registers();
+    public FlatList<InRegister> pass(Instruction<R> instruction) {
+        FlatList<InRegister> operands = instruction.registers();
         for (InRegister operand : operands) {
             if (operand.input() instanceof Virtual input) {
                 readsLeft[input.id()]--;
@@ -52,8 +55,10 @@ public final class TiedOperands<R extends Row> {
                 int other = partner(instruction, tied);
                 if (other >= 0 && merit(operands.get(other).register()) > merit(tied.source())) {
                     InRegister use = operands.get(other);
-                    operands.set(other, new Use(tied.source(), use.allowed()));
-                    operands.set(i, new Tied(result, use.register(), tied.allowed(), tied.kind()));
+                    List<InRegister> swapped = new ArrayList<>(operands);
+                    swapped.set(other, new Use(tied.source(), use.allowed()));
+                    swapped.set(i, new Tied(result, use.register(), tied.allowed(), tied.kind()));
+                    operands = FlatList.copyOf(swapped);
                 }
                 carried[result.id()] = merit(requireNonNull(operands.get(i).input())) > 1;
             }

@@ -7,12 +7,13 @@ import dev.lanewise.codegen.machine.Storage;
 import dev.lanewise.codegen.target.RegisterFile;
 import dev.lanewise.core.target.RegisterClass;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.BitSet;
+import java.util.Collections;
 import java.util.Comparator;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
-import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -28,13 +29,37 @@ final class Assignment {
     private static final class Track {
         final Physical register;
         final BitSet busy = new BitSet();
-        final TreeMap<Integer, Candidate> owners = new TreeMap<>();
+
+        /** The points at which segments start, and at each of those the segment's owner. */
+        final BitSet starts = new BitSet();
+
+        @Nullable Candidate[] owners = {};
 
         /** What it costs to take this register where another would do. */
         double reluctance;
 
         Track(Physical register) {
             this.register = register;
+        }
+
+        void own(int start, int end, Candidate owner) {
+            busy.set(start, end);
+            starts.set(start);
+            owners = start < owners.length ? owners : Arrays.copyOf(owners, 2 * end);
+            owners[start] = owner;
+        }
+
+        /** The variables here at any point of a range, in order and perhaps several times. */
+        List<Candidate> ownersIn(LiveRange range) {
+            List<Candidate> found = new ArrayList<>();
+            for (int i = 0; i < range.segments(); i++) {
+                int start = range.start(i);
+                int at = busy.get(start) ? starts.previousSetBit(start) : starts.nextSetBit(start);
+                for (; at >= 0 && at < range.end(i); at = starts.nextSetBit(at + 1)) {
+                    found.add(requireNonNull(owners[at]));
+                }
+            }
+            return found;
         }
 
         boolean isFree(LiveRange range) {
@@ -54,7 +79,19 @@ final class Assignment {
      * @param turn the group in which it chooses
      * @param worth what evicting it would cost for each point that this frees
      */
-    private record Candidate(Variable variable, Turn turn, double worth) {}
+    private record Candidate(Variable variable, Turn turn, double worth)
+            implements Comparable<Candidate> {
+        /** The order of choosing. */
+        @Override
+        public int compareTo(Candidate other) {
+            if (turn != other.turn) {
+                return turn.compareTo(other.turn);
+            }
+            return turn == Turn.LOOP_TEMPORARY
+                    ? Integer.compare(variable.range.start(0), other.variable.range.start(0))
+                    : Double.compare(other.worth, worth);
+        }
+    }
 
     private enum Turn {
         FIXED,
@@ -75,9 +112,13 @@ final class Assignment {
     private final List<Variable> failed = new ArrayList<>();
 
     private Assignment(RegisterClass registerClass, RegisterFile registers) {
+        long saved = 0;
+        for (Physical register : RegisterFile.only(registerClass, registers.calleeSaved())) {
+            saved |= register.bit();
+        }
         for (Physical register : RegisterFile.only(registerClass, registers.allocatable())) {
             Track track = new Track(register);
-            track.reluctance = registers.calleeSaved().contains(register) ? OVERRIDING : 0;
+            track.reluctance = (saved & register.bit()) != 0 ? OVERRIDING : 0;
             tracks.add(track);
         }
     }
@@ -100,7 +141,7 @@ final class Assignment {
         if (queue.isEmpty()) {
             return List.of();
         }
-        queue.sort(Comparator.comparing(Candidate::turn).thenComparingDouble(Assignment::rank));
+        Collections.sort(queue);
         Assignment assignment = new Assignment(registerClass, registers);
         assignment.reserve(queue, hazards);
         queue.forEach(assignment::assign);
@@ -129,12 +170,6 @@ final class Assignment {
         return variable.activity.density(variable.range)
                 * (variable.constant != null ? REMAKING_DISCOUNT : 1)
                 * (variable.activity.servesLoops() ? OVERRIDING : 1);
-    }
-
-    private static double rank(Candidate candidate) {
-        return candidate.turn() == Turn.LOOP_TEMPORARY
-                ? candidate.variable().range.start(0)
-                : -candidate.worth();
     }
 
     /** Takes the registers that instructions insist on, and leaves those as the last choices. */
@@ -189,7 +224,7 @@ final class Assignment {
             fail(candidate.variable());
             return;
         }
-        Set<Candidate> evicted = rivals(cheapest, candidate.variable().range);
+        Set<Candidate> evicted = new LinkedHashSet<>(cheapest.ownersIn(candidate.variable().range));
         for (Candidate rival : evicted) {
             vacate(cheapest, rival.variable());
         }
@@ -241,27 +276,16 @@ final class Assignment {
             return Double.POSITIVE_INFINITY;
         }
         double cost = 0;
-        for (Candidate rival : rivals(track, variable.range)) {
+        for (Candidate rival : track.ownersIn(variable.range)) {
             cost = Math.max(cost, rival.worth());
         }
         return cost;
     }
 
-    private static Set<Candidate> rivals(Track track, LiveRange range) {
-        Set<Candidate> rivals = new LinkedHashSet<>();
-        for (int i = 0; i < range.segments(); i++) {
-            int start = range.start(i);
-            int from = track.busy.get(start) ? requireNonNull(track.owners.floorKey(start)) : start;
-            rivals.addAll(track.owners.subMap(from, range.end(i)).values());
-        }
-        return rivals;
-    }
-
     private static void occupy(Track track, Candidate candidate) {
         LiveRange range = candidate.variable().range;
         for (int i = 0; i < range.segments(); i++) {
-            track.busy.set(range.start(i), range.end(i));
-            track.owners.put(range.start(i), candidate);
+            track.own(range.start(i), range.end(i), candidate);
         }
         candidate.variable().location = track.register;
     }
@@ -269,7 +293,7 @@ final class Assignment {
     private static void vacate(Track track, Variable variable) {
         for (int i = 0; i < variable.range.segments(); i++) {
             track.busy.clear(variable.range.start(i), variable.range.end(i));
-            track.owners.remove(variable.range.start(i));
+            track.starts.clear(variable.range.start(i));
         }
         variable.location = null;
     }

@@ -7,8 +7,8 @@ import dev.lanewise.codegen.machine.Row;
 final class Coalescing {
     private Coalescing() {}
 
+    /** The variables' ranges are up to date. */
     static <R extends Row> void run(Program<R> program) {
-        Liveness.analyze(program);
         for (Step.Copy<R> copy : program.copies()) {
             Variable to = representative(copy.to());
             Variable from = representative(copy.from());

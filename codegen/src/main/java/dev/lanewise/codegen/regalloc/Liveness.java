@@ -19,6 +19,7 @@ final class Liveness<R extends Row> {
 
     private final Program<R> program;
     private final BitSet[] liveIn;
+    private final BitSet[] liveOut;
     private final List<Hazard> hazards = new ArrayList<>();
 
     /** Sets what each variable knows of its own life, and returns the rest. */
@@ -29,6 +30,7 @@ final class Liveness<R extends Row> {
     private Liveness(Program<R> program) {
         this.program = program;
         liveIn = new BitSet[program.blocks().size()];
+        liveOut = new BitSet[liveIn.length];
         for (Variable variable : program.variables) {
             variable.range.clear();
             variable.partners.clear();
@@ -50,7 +52,7 @@ final class Liveness<R extends Row> {
     }
 
     boolean isLiveIn(Variable variable, MachineBlock<R> block) {
-        return liveIn[block.id()].get(variable.id);
+        return liveIn[block.id()].get(variable.id());
     }
 
     /** One spare step keeps the segments of an empty block from vanishing. */
@@ -61,27 +63,34 @@ final class Liveness<R extends Row> {
     private void solve() {
         BitSet[] written = new BitSet[liveIn.length];
         for (MachineBlock<R> block : program.blocks()) {
-            BitSet exposed = new BitSet();
-            BitSet writes = new BitSet();
+            BitSet exposed = noVariables();
+            BitSet writes = noVariables();
             for (Step<R> step : program.stepsOf(block)) {
                 for (Step.Access access : step.accesses()) {
-                    if (access.role.reads() && !writes.get(access.variable.id)) {
-                        exposed.set(access.variable.id);
+                    if (access.role.reads() && !writes.get(access.variable.id())) {
+                        exposed.set(access.variable.id());
                     }
                 }
                 for (Step.Access access : step.accesses()) {
                     if (access.role.writes()) {
-                        writes.set(access.variable.id);
+                        writes.set(access.variable.id());
                     }
                 }
             }
             liveIn[block.id()] = exposed;
+            liveOut[block.id()] = noVariables();
             written[block.id()] = writes;
         }
+        BitSet added = noVariables();
         for (boolean changed = true; changed; ) {
             changed = false;
-            for (MachineBlock<R> block : program.blocks().reversed()) {
-                BitSet added = liveOut(block);
+            for (int i = liveIn.length - 1; i >= 0; i--) {
+                MachineBlock<R> block = program.blocks().get(i);
+                for (MachineBlock<R> successor : block.successors()) {
+                    liveOut[block.id()].or(liveIn[successor.id()]);
+                }
+                added.clear();
+                added.or(liveOut[block.id()]);
                 added.andNot(written[block.id()]);
                 added.andNot(liveIn[block.id()]);
                 liveIn[block.id()].or(added);
@@ -90,22 +99,22 @@ final class Liveness<R extends Row> {
         }
     }
 
-    private BitSet liveOut(MachineBlock<R> block) {
-        BitSet live = new BitSet();
-        block.successors().forEach(successor -> live.or(liveIn[successor.id()]));
-        return live;
+    private BitSet noVariables() {
+        return new BitSet(program.variables.size());
     }
 
     private void buildRanges(MachineBlock<R> block, int start, int end) {
         Loop loop = block.innermostLoop();
         double frequency = block.frequency();
-        BitSet live = liveOut(block);
+        BitSet live = liveOut[block.id()];
         for (int id = live.nextSetBit(0); id >= 0; id = live.nextSetBit(id + 1)) {
             program.variables.get(id).activity.outlives(loop, end - start);
             program.variables.get(id).range.prepend(start, end);
         }
         int point = end - 2;
-        for (Step<R> step : program.stepsOf(block).reversed()) {
+        List<Step<R>> steps = program.stepsOf(block);
+        for (int i = steps.size() - 1; i >= 0; i--) {
+            Step<R> step = steps.get(i);
             point -= 2;
             for (Step.Access access : step.accesses()) {
                 Variable variable = access.variable;

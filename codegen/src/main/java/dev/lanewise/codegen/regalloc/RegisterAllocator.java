@@ -15,12 +15,13 @@ import dev.lanewise.codegen.machine.Row;
 import dev.lanewise.codegen.target.RegisterFile;
 import dev.lanewise.core.target.RegisterClass;
 import java.util.ArrayList;
+import java.util.BitSet;
 import java.util.Collections;
 import java.util.Comparator;
-import java.util.HashSet;
+import java.util.EnumMap;
 import java.util.Iterator;
 import java.util.List;
-import java.util.Set;
+import java.util.Map;
 
 /**
  * Allocates registers by priority over live ranges: leave SSA form, coalesce, then assign and spill
@@ -29,7 +30,7 @@ import java.util.Set;
 public final class RegisterAllocator<R extends Row> {
     private final Program<R> program;
     private final RegisterFile registers;
-    private final Set<Physical> written = new HashSet<>();
+    private final Map<RegisterClass, BitSet> written = new EnumMap<>(RegisterClass.class);
 
     private RegisterAllocator(MachineFunction<R> function, RegisterFile registers) {
         this.registers = registers;
@@ -44,16 +45,18 @@ public final class RegisterAllocator<R extends Row> {
     }
 
     private void assignRegisters() {
-        List<Variable> stackParameters =
-                program.variables.stream().filter(variable -> variable.location != null).toList();
-        Coalescing.run(program);
+        List<Variable> spilled = new ArrayList<>(program.variables);
+        spilled.removeIf(variable -> variable.location == null);
         Liveness<R> liveness = Liveness.analyze(program);
-        List<Variable> spilled = stackParameters.isEmpty() ? assign(liveness) : stackParameters;
-        while (!spilled.isEmpty()) {
-            Spilling.run(program, liveness, spilled);
+        // Parameters on the stack are never merged, so what is known of them stays true.
+        Coalescing.run(program);
+        do {
+            if (!spilled.isEmpty()) {
+                Spilling.run(program, liveness, spilled);
+            }
             liveness = Liveness.analyze(program);
             spilled = assign(liveness);
-        }
+        } while (!spilled.isEmpty());
     }
 
     private List<Variable> assign(Liveness<R> liveness) {
@@ -78,16 +81,19 @@ public final class RegisterAllocator<R extends Row> {
         List<List<Allocation.Action<R>>> blocks =
                 new ArrayList<>(Collections.nCopies(program.blocks().size(), List.of()));
         program.blocks().forEach(block -> blocks.set(block.id(), actionsOf(block)));
-        List<Physical> saved = registers.calleeSaved().stream().filter(written::contains).toList();
+        List<Physical> saved =
+                registers.calleeSaved().stream()
+                        .filter(it -> writtenOf(it).get(it.number()))
+                        .toList();
         return new Allocation<>(blocks, new Frame(saved, fixed.size(), scalable.size()));
     }
 
     private List<Allocation.Action<R>> actionsOf(MachineBlock<R> block) {
-        List<Allocation.Action<R>> actions = new ArrayList<>();
+        List<Allocation.Action<R>> actions = new ArrayList<>(program.stepsOf(block).size());
         for (Step<R> step : program.stepsOf(block)) {
             for (Step.Access access : step.accesses()) {
                 if (access.role.writes() && access.variable.location instanceof Physical register) {
-                    written.add(register);
+                    noteWritten(register);
                 }
             }
             switch (step) {
@@ -111,7 +117,7 @@ public final class RegisterAllocator<R extends Row> {
     private Instruction<R> withRegisters(Instruction<R> selected, Iterator<Step.Access> accesses) {
         for (Operand operand : selected.operands()) {
             if (operand instanceof Clobber clobber) {
-                registers.calleeSaved().stream().filter(clobber::covers).forEach(written::add);
+                registers.calleeSaved().stream().filter(clobber::covers).forEach(this::noteWritten);
             }
         }
         return selected.mapRegisters(
@@ -121,7 +127,15 @@ public final class RegisterAllocator<R extends Row> {
                     }
                     Physical register =
                             (Physical) requireNonNull(accesses.next().variable.location);
-                    return operand.map(_ -> register);
+                    return operand.in(register);
                 });
+    }
+
+    private void noteWritten(Physical register) {
+        writtenOf(register).set(register.number());
+    }
+
+    private BitSet writtenOf(Physical register) {
+        return written.computeIfAbsent(register.registerClass(), _ -> new BitSet());
     }
 }

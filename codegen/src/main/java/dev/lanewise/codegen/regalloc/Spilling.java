@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.lanewise.codegen.machine.Instruction;
 import dev.lanewise.codegen.machine.MachineBlock;
 import dev.lanewise.codegen.machine.Row;
+import dev.lanewise.core.FlatList;
 import dev.lanewise.core.analysis.Loop;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -53,7 +54,7 @@ final class Spilling<R extends Row> {
                 Variable variable = access.variable;
                 if (variable.isSpilled() && variable.parent != null) {
                     access.variable = variable.parent;
-                } else if (loop != null && divisible.contains(variable)) {
+                } else if (loop != null && variable.isSpilled() && divisible.contains(variable)) {
                     access.variable =
                             pieces.computeIfAbsent(loop, _ -> new LinkedHashMap<>())
                                     .computeIfAbsent(variable, this::newPiece);
@@ -102,15 +103,26 @@ final class Spilling<R extends Row> {
 
     private void reloadAndStore(MachineBlock<R> block) {
         List<Step<R>> steps = program.stepsOf(block);
-        List<Step<R>> before = List.copyOf(steps);
+        FlatList<Step<R>> before = FlatList.copyOf(steps);
         steps.clear();
         for (Step<R> step : before) {
-            if (step instanceof Step.Copy<R> copy) {
+            if (!namesSpilled(step)) {
+                steps.add(step);
+            } else if (step instanceof Step.Copy<R> copy) {
                 copy(copy.to(), copy.from(), steps);
             } else if (!makesSpilledConstant(step)) {
                 execute(step, steps);
             }
         }
+    }
+
+    private boolean namesSpilled(Step<R> step) {
+        for (Step.Access access : step.accesses()) {
+            if (access.variable.isSpilled()) {
+                return true;
+            }
+        }
+        return false;
     }
 
     private boolean makesSpilledConstant(Step<R> step) {
@@ -161,7 +173,7 @@ final class Spilling<R extends Row> {
         Instruction<R> recipe = requireNonNull(program.function.constants().get(constant.constant));
         boolean direct = Objects.equals(to.constant, constant.constant);
         Variable made = direct ? to : momentary(constant);
-        steps.add(new Step.Execute<>(recipe, List.of(new Step.Access(Step.Role.WRITE, made))));
+        steps.add(new Step.Execute<>(recipe, FlatList.of(new Step.Access(Step.Role.WRITE, made))));
         if (!direct) {
             steps.add(new Step.Copy<>(to, made));
         }

@@ -16,6 +16,7 @@ import dev.lanewise.codegen.machine.Register.Virtual;
 import dev.lanewise.codegen.machine.Row;
 import dev.lanewise.codegen.machine.TiedOperands;
 import dev.lanewise.codegen.target.RegisterFile;
+import dev.lanewise.core.FlatList;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
@@ -40,7 +41,7 @@ final class SsaDestruction<R extends Row> {
         program = new Program<>(function);
         variables = new Variable[function.registerCount()];
         reads = function.countReads();
-        tiedOperands = new TiedOperands<>(function);
+        tiedOperands = new TiedOperands<>(reads.clone());
     }
 
     static <R extends Row> Program<R> run(MachineFunction<R> function, RegisterFile registers) {
@@ -54,7 +55,7 @@ final class SsaDestruction<R extends Row> {
     private void receiveParameters() {
         List<Virtual> parameters = program.function.parameters();
         List<Location> locations = registers.locate(parameters);
-        List<Step.Access> received = new ArrayList<>();
+        FlatList.Appender<Step.Access> received = new FlatList.Appender<>();
         steps = program.stepsOf(program.blocks().getFirst());
         for (int i = 0; i < parameters.size(); i++) {
             if (reads[parameters.get(i).id()] == 0) {
@@ -69,7 +70,7 @@ final class SsaDestruction<R extends Row> {
                 parameter.location = locations.get(i);
             }
         }
-        steps.addFirst(new Step.Boundary<>(received));
+        steps.addFirst(new Step.Boundary<>(received.list()));
     }
 
     private void translate(MachineBlock<R> block) {
@@ -82,13 +83,13 @@ final class SsaDestruction<R extends Row> {
             Variable outgoing =
                     momentary(variableOf(result), registers.result(result.registerClass()).bit());
             steps.add(new Step.Copy<>(outgoing, variableOf(result)));
-            steps.add(new Step.Boundary<>(List.of(new Step.Access(Step.Role.READ, outgoing))));
+            steps.add(new Step.Boundary<>(FlatList.of(new Step.Access(Step.Role.READ, outgoing))));
         }
     }
 
     private void translate(Instruction<R> instruction) {
-        List<InRegister> operands = tiedOperands.pass(instruction);
-        List<Step.Access> accesses = new ArrayList<>(operands.size());
+        FlatList<InRegister> operands = tiedOperands.pass(instruction);
+        FlatList.Appender<Step.Access> accesses = new FlatList.Appender<>(operands.size());
         List<Step<R>> after = new ArrayList<>(0);
         for (InRegister operand : operands) {
             if (!(operand.register() instanceof Virtual register)) {
@@ -104,13 +105,15 @@ final class SsaDestruction<R extends Row> {
             }
             accesses.add(new Step.Access(roleOf(operand), used));
         }
-        shareTiedSources(operands, accesses);
-        steps.add(new Step.Execute<>(instruction, accesses));
-        steps.addAll(after);
+        shareTiedSources(operands, accesses.list());
+        steps.add(new Step.Execute<>(instruction, accesses.list()));
+        for (Step<R> copy : after) {
+            steps.add(copy);
+        }
     }
 
     /** In {@code x * x}, both inputs read the copy, so that the original can end there. */
-    private void shareTiedSources(List<InRegister> operands, List<Step.Access> accesses) {
+    private void shareTiedSources(FlatList<InRegister> operands, FlatList<Step.Access> accesses) {
         for (InRegister operand : operands) {
             if (operand instanceof Tied(Virtual result, Virtual source, long allowed, var kind)
                     && kind != Tied.Kind.DISTINCT

@@ -2,7 +2,7 @@ package dev.lanewise.codegen.regalloc;
 
 import dev.lanewise.codegen.machine.Instruction;
 import dev.lanewise.codegen.machine.Row;
-import java.util.List;
+import dev.lanewise.core.FlatList;
 
 /** An instruction or a copy as the allocator sees it: a list of accesses to variables. */
 sealed interface Step<R extends Row> {
@@ -34,27 +34,27 @@ sealed interface Step<R extends Row> {
         }
     }
 
-    List<Access> accesses();
+    FlatList<Access> accesses();
 
     /** An instruction, with one access for each operand that names a virtual register. */
-    record Execute<R extends Row>(Instruction<R> instruction, List<Access> accesses)
+    record Execute<R extends Row>(Instruction<R> instruction, FlatList<Access> accesses)
             implements Step<R> {}
 
     /** Between registers, or between a register and the stack. */
-    record Copy<R extends Row>(List<Access> accesses) implements Step<R> {
+    record Copy<R extends Row>(FlatList<Access> accesses) implements Step<R> {
         Copy(Variable to, Variable from) {
-            this(List.of(new Access(Role.WRITE, to), new Access(Role.READ, from)));
+            this(FlatList.of(new Access(Role.WRITE, to), new Access(Role.READ, from)));
         }
 
         Variable to() {
-            return accesses.getFirst().variable;
+            return accesses.get(0).variable;
         }
 
         Variable from() {
-            return accesses.getLast().variable;
+            return accesses.get(1).variable;
         }
     }
 
     /** The caller's writing of the parameters, or its reading of the result. */
-    record Boundary<R extends Row>(List<Access> accesses) implements Step<R> {}
+    record Boundary<R extends Row>(FlatList<Access> accesses) implements Step<R> {}
 }

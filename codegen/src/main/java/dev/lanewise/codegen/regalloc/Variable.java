@@ -3,13 +3,14 @@ package dev.lanewise.codegen.regalloc;
 import dev.lanewise.codegen.machine.Location;
 import dev.lanewise.codegen.machine.Register.Virtual;
 import dev.lanewise.codegen.machine.Storage;
+import dev.lanewise.core.Numbered;
 import dev.lanewise.core.target.RegisterClass;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** What the allocator finds a place for. Unlike a virtual register, it may be assigned often. */
-final class Variable {
+final class Variable extends Numbered {
     /** How far a variable has gone on its way to memory. */
     enum State {
         /** It wants a register, and may be split around loops or spilled. */
@@ -22,7 +23,6 @@ final class Variable {
         SPILLED
     }
 
-    final int id;
     Storage storage;
     long allowed;
     State state;
@@ -44,7 +44,7 @@ final class Variable {
     Activity activity = new Activity();
 
     Variable(int id, Storage storage, long allowed, State state) {
-        this.id = id;
+        super(id);
         this.storage = storage;
         this.allowed = allowed;
         this.state = state;
@@ -60,15 +60,5 @@ final class Variable {
 
     boolean isSpilled() {
         return state == State.SPILLED;
-    }
-
-    @Override
-    public boolean equals(@Nullable Object other) {
-        return this == other;
-    }
-
-    @Override
-    public int hashCode() {
-        return id;
     }
 }

@@ -17,6 +17,7 @@ import dev.lanewise.codegen.target.Address;
 import dev.lanewise.codegen.target.Selection;
 import dev.lanewise.codegen.target.Selector;
 import dev.lanewise.codegen.target.Target;
+import dev.lanewise.core.FlatList;
 import dev.lanewise.core.analysis.Loop;
 import dev.lanewise.core.analysis.LoopForest;
 import dev.lanewise.core.ir.Block;
@@ -35,6 +36,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.function.Predicate;
 import java.util.function.Supplier;
+import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -63,6 +65,8 @@ public final class InstructionSelection<R extends Row> implements Selection<R> {
     private final LoopForest loops;
     private final BlockLayout<R> layout;
     private final Uses uses;
+    private final UnaryOperator<Register> resolver = this::resolve;
+    private final FlatList<FlatList<Value>> orders;
     private final Addresses addresses;
 
     private final @Nullable Virtual[] names;
@@ -75,6 +79,7 @@ public final class InstructionSelection<R extends Row> implements Selection<R> {
     private int scratchBytes;
 
     private Block block;
+
     private MachineBlock<R> machineBlock;
     private int user = Uses.BRANCH;
     private int storesBeforeUser;
@@ -88,6 +93,7 @@ public final class InstructionSelection<R extends Row> implements Selection<R> {
         loops = new LoopForest(function);
         layout = new BlockLayout<>(function, loops);
         uses = new Uses(function);
+        orders = function.blocks().map(new Schedule(function, uses)::orderOf);
         addresses = new Addresses(uses, loops);
         names = new Virtual[function.valueCount()];
         storesBefore = new int[names.length];
@@ -101,19 +107,19 @@ public final class InstructionSelection<R extends Row> implements Selection<R> {
 
     /** Selects a function that the legalizer made. */
     public static <R extends Row> MachineFunction<R> run(Function legal, Target<R> target) {
-        return new InstructionSelection<>(new Schedule(legal).run(), target).selectFunction();
+        return new InstructionSelection<>(legal, target).selectFunction();
     }
 
     private MachineFunction<R> selectFunction() {
         loops.dominators().order().reversed().forEach(this::selectBlock);
         for (MachineBlock<R> selected : layout.blocks()) {
             ValueNumbering.run(
-                    selected.instructions(), this::resolve, (a, b) -> meanings.set(a.id(), b));
+                    selected.instructions(), resolver, (a, b) -> meanings.set(a.id(), b));
         }
         layout.blocks().forEach(this::finish);
         return new MachineFunction<>(
                 function.name(),
-                function.parameters().stream().map(this::register).toList(),
+                function.parameters().map(this::register),
                 layout.blocks(),
                 loops.loops().stream().filter(Loop::isInnermost).toList(),
                 meanings.size(),
@@ -123,7 +129,7 @@ public final class InstructionSelection<R extends Row> implements Selection<R> {
 
     private void selectBlock(Block next) {
         block = next;
-        List<Value> order = block.body();
+        FlatList<Value> order = operationsOf(block);
         storesBeforeUser = 0;
         for (Value value : order) {
             storesBefore[value.id()] = storesBeforeUser;
@@ -133,7 +139,8 @@ public final class InstructionSelection<R extends Row> implements Selection<R> {
         selectTerminator();
         Deque<Sequence<R>> sequences = new ArrayDeque<>();
         sequences.push(sequence);
-        for (Value value : order.reversed()) {
+        for (int i = order.size() - 1; i >= 0; i--) {
+            Value value = order.get(i);
             if (names[value.id()] != null || value.op().hasSideEffect()) {
                 selectOperation(value);
                 sequences.push(sequence);
@@ -205,20 +212,19 @@ public final class InstructionSelection<R extends Row> implements Selection<R> {
 
     private MachineBlock.Exit<R> jump(Edge edge) {
         return new MachineBlock.Exit.Jump<>(
-                layout.of(edge.target()), edge.arguments().stream().map(this::register).toList());
+                layout.of(edge.target()), edge.arguments().map(this::register));
     }
 
     private void finish(MachineBlock<R> finished) {
         List<Instruction<R>> code = finished.instructions();
-        code.replaceAll(
-                instruction -> instruction.mapRegisters(operand -> operand.map(this::resolve)));
+        code.replaceAll(instruction -> instruction.mapRegisters(operand -> operand.map(resolver)));
         // Constants may change the flags, so they cannot come between a compare and its branch.
         int at = finished.exit() instanceof MachineBlock.Exit.Branch<R> ? 0 : code.size();
         code.addAll(at, hoisted.getOrDefault(finished, List.of()));
         if (finished.exit() instanceof MachineBlock.Exit.Jump(var to, var arguments)) {
             finished.endWith(
                     new MachineBlock.Exit.Jump<>(
-                            to, arguments.stream().map(this::meaning).toList()));
+                            to, FlatList.copyOf(arguments).map(this::meaning)));
         } else if (finished.exit() instanceof MachineBlock.Exit.Return(var result)
                 && result != null) {
             finished.endWith(new MachineBlock.Exit.Return<>(meaning(result)));
@@ -284,7 +290,7 @@ public final class InstructionSelection<R extends Row> implements Selection<R> {
     }
 
     private boolean isRepeatable(Instruction<R> instruction) {
-        List<InRegister> virtuals = instruction.registers();
+        List<InRegister> virtuals = new ArrayList<>(instruction.registers());
         virtuals.removeIf(operand -> operand.register() instanceof Physical);
         return virtuals.size() == 1
                 && virtuals.getFirst() instanceof Def result
@@ -313,6 +319,11 @@ public final class InstructionSelection<R extends Row> implements Selection<R> {
     @Override
     public void emit(Instruction<R> instruction) {
         sequence.instructions.add(instruction);
+    }
+
+    @Override
+    public FlatList<Value> operationsOf(Block which) {
+        return orders.get(which.id());
     }
 
     @Override

@@ -1,20 +1,17 @@
 package dev.lanewise.codegen.select;
 
-import static java.util.Objects.requireNonNull;
-
+import dev.lanewise.core.FlatList;
+import dev.lanewise.core.IdMap;
 import dev.lanewise.core.ir.Block;
 import dev.lanewise.core.ir.Function;
 import dev.lanewise.core.ir.Op;
-import dev.lanewise.core.ir.Rewriter;
 import dev.lanewise.core.ir.Type.Wide;
 import dev.lanewise.core.ir.Value;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -25,34 +22,53 @@ import org.jspecify.annotations.Nullable;
  * it, depth first, or as soon as computing it frees a register. Stores keep their order, and each
  * load stays between the same two stores.
  */
-final class Schedule extends Rewriter {
+final class Schedule {
+    /** Which of the values that leave the block are placed in one round. */
+    private record Urgency(boolean onlyVectors, boolean sparesPhis) {}
+
+    private static final FlatList<Urgency> URGENCIES =
+            FlatList.copyOf(
+                    List.of(
+                            new Urgency(true, true),
+                            new Urgency(true, false),
+                            new Urgency(false, true),
+                            new Urgency(false, false)));
+
     private final Uses uses;
     private final boolean[] placed;
     private final int[] height;
     private final int[] waitingUsers;
-    private final Map<Value, List<Value>> users = HashMap.newHashMap(source.valueCount());
+
+    /** Of each value, the users in its block that give vectors. */
+    private final Map<Value, FlatList.Appender<Value>> vectorUsers = new IdMap<>();
+
     private final Deque<Value> pending = new ArrayDeque<>();
     private Block block;
+    private FlatList.Appender<Value> order = new FlatList.Appender<>();
 
-    Schedule(Function function) {
-        super(function);
-        uses = new Uses(function);
+    Schedule(Function function, Uses uses) {
+        this.uses = uses;
         placed = new boolean[function.valueCount()];
         height = new int[placed.length];
         waitingUsers = new int[placed.length];
         block = function.entry();
     }
 
-    @Override
-    protected void rewriteBlock(Block next) {
+    /** The operations of a block that anything needs, in their new order. */
+    FlatList<Value> orderOf(Block next) {
+        if (next.body().size() < 2) {
+            return next.body();
+        }
         block = next;
-        block.body().forEach(this::index);
+        order = new FlatList.Appender<>(block.body().size());
+        for (Value value : block.body()) {
+            index(value);
+        }
         placeEffects();
-        placeResults(value -> value.type() instanceof Wide && !wouldOverlapPhi(value));
-        placeResults(value -> value.type() instanceof Wide);
-        placeResults(value -> !wouldOverlapPhi(value));
-        placeResults(_ -> true);
-        rewriteTerminator(block);
+        for (Urgency urgency : URGENCIES) {
+            placeResults(urgency);
+        }
+        return order.list();
     }
 
     private void index(Value value) {
@@ -60,7 +76,9 @@ final class Schedule extends Rewriter {
             if (isLocal(operand)) {
                 height[value.id()] = Math.max(height[value.id()], height[operand.id()] + 1);
                 waitingUsers[operand.id()]++;
-                users.computeIfAbsent(operand, _ -> new ArrayList<>(2)).add(value);
+                if (value.type() instanceof Wide) {
+                    vectorUsers.computeIfAbsent(operand, _ -> new FlatList.Appender<>()).add(value);
+                }
             }
         }
     }
@@ -101,9 +119,12 @@ final class Schedule extends Rewriter {
         stores.clear();
     }
 
-    private void placeResults(Predicate<Value> isDue) {
+    private void placeResults(Urgency urgency) {
         for (Value value : block.body()) {
-            if (uses.leavesBlock(value) && !placed[value.id()] && isDue.test(value)) {
+            if (uses.leavesBlock(value)
+                    && !placed[value.id()]
+                    && (!urgency.onlyVectors() || value.type() instanceof Wide)
+                    && !(urgency.sparesPhis() && wouldOverlapPhi(value))) {
                 demand(value);
             }
         }
@@ -124,7 +145,7 @@ final class Schedule extends Rewriter {
 
     private void place(Value value) {
         placed[value.id()] = true;
-        define(value, requireNonNull(rewrite(value)));
+        order.add(value);
         for (Value operand : value.operands()) {
             if (isLocal(operand) && --waitingUsers[operand.id()] == 1) {
                 offerUsers(operand);
@@ -134,7 +155,11 @@ final class Schedule extends Rewriter {
     }
 
     private void offerUsers(Value value) {
-        for (Value user : users.getOrDefault(value, List.of())) {
+        FlatList.Appender<Value> users = vectorUsers.get(value);
+        if (users == null) {
+            return;
+        }
+        for (Value user : users.list()) {
             if (!placed[user.id()] && freesRegister(user)) {
                 pending.push(user);
             }
@@ -142,8 +167,7 @@ final class Schedule extends Rewriter {
     }
 
     private boolean freesRegister(Value value) {
-        if (!(value.type() instanceof Wide)
-                || value.op() instanceof Op.Effect<Value>
+        if (value.op() instanceof Op.Effect<Value>
                 || tallestMissingOperand(value) != null
                 || wouldOverlapPhi(value)) {
             return false;

@@ -9,6 +9,7 @@ import dev.lanewise.codegen.machine.Register;
 import dev.lanewise.codegen.machine.Register.Virtual;
 import dev.lanewise.codegen.machine.Row;
 import dev.lanewise.codegen.machine.Storage;
+import dev.lanewise.core.FlatList;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -21,7 +22,7 @@ import java.util.function.UnaryOperator;
  * so those that begin alike, as the fields of one unzip do, each make their common part.
  */
 final class ValueNumbering {
-    private record Computation(Row row, Storage result, List<Operand> inputs) {}
+    private record Computation(Row row, Storage result, FlatList<Operand> inputs) {}
 
     private ValueNumbering() {}
 
@@ -35,14 +36,20 @@ final class ValueNumbering {
             List<Instruction<R>> code,
             UnaryOperator<Register> resolve,
             BiConsumer<Virtual, Virtual> replace) {
-        Map<Computation, Virtual> known = new HashMap<>();
+        if (code.size() < 2) {
+            return;
+        }
+        Map<Computation, Virtual> known = HashMap.newHashMap(code.size());
         List<Instruction<R>> kept = new ArrayList<>(code.size());
         for (Instruction<R> instruction : code) {
             if (isPure(instruction)
                     && instruction.operand(0) instanceof Def(Virtual result, _, _)) {
-                List<Operand> inputs = new ArrayList<>(inputsOf(instruction));
-                inputs.replaceAll(input -> input instanceof Use use ? use.map(resolve) : input);
-                var computation = new Computation(instruction.row(), result.storage(), inputs);
+
+                var computation =
+                        new Computation(
+                                instruction.row(),
+                                result.storage(),
+                                inputsOf(instruction, resolve));
                 Virtual earlier = known.putIfAbsent(computation, result);
                 if (earlier != null) {
                     replace.accept(result, earlier);
@@ -61,7 +68,8 @@ final class ValueNumbering {
             return false;
         }
         boolean readsRegister = false;
-        for (Operand input : inputsOf(instruction)) {
+        for (int i = 1; i < instruction.operands().size(); i++) {
+            Operand input = instruction.operand(i);
             if (input instanceof Use) {
                 readsRegister = true;
             } else if (!(input instanceof Immediate)) {
@@ -71,7 +79,14 @@ final class ValueNumbering {
         return readsRegister;
     }
 
-    private static List<Operand> inputsOf(Instruction<?> instruction) {
-        return instruction.operands().subList(1, instruction.operands().size());
+    private static FlatList<Operand> inputsOf(
+            Instruction<?> instruction, UnaryOperator<Register> resolve) {
+        FlatList.Appender<Operand> inputs =
+                new FlatList.Appender<>(instruction.operands().size() - 1);
+        for (int i = 1; i < instruction.operands().size(); i++) {
+            Operand input = instruction.operand(i);
+            inputs.add(input instanceof Use use ? use.map(resolve) : input);
+        }
+        return inputs.list();
     }
 }

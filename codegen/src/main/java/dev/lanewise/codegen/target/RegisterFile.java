@@ -45,6 +45,15 @@ public record RegisterFile(
         return locations;
     }
 
+    /** How many registers of a class the allocator may use. */
+    public int count(RegisterClass registerClass) {
+        int count = 0;
+        for (int i = 0; i < allocatable.size(); i++) {
+            count += allocatable.get(i).registerClass() == registerClass ? 1 : 0;
+        }
+        return count;
+    }
+
     public Physical result(RegisterClass registerClass) {
         return only(registerClass, results).getFirst();
     }

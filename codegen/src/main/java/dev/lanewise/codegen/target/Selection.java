@@ -8,6 +8,7 @@ import dev.lanewise.codegen.machine.Operand.Tied;
 import dev.lanewise.codegen.machine.Operand.Use;
 import dev.lanewise.codegen.machine.Register;
 import dev.lanewise.codegen.machine.Row;
+import dev.lanewise.core.ir.Block;
 import dev.lanewise.core.ir.Op;
 import dev.lanewise.core.ir.Type;
 import dev.lanewise.core.ir.Value;
@@ -43,6 +44,9 @@ public interface Selection<R extends Row> {
     /** Appends an instruction to those of the operation at hand. */
     void emit(Instruction<R> instruction);
 
+    /** The operations of a block, in the order in which they will run. */
+    List<Value> operationsOf(Block block);
+
     /** How many operands, of operations and terminators, are this value. */
     int useCount(Value value);
 
@@ -76,14 +80,14 @@ public interface Selection<R extends Row> {
     /** Emits an instruction whose operands are a new result, then {@code inputs}. */
     default Register define(Type type, R row, Operand... inputs) {
         Register result = temporary(type);
-        emit(Instruction.of(row, new Def(result), List.of(inputs)));
+        emit(Instruction.of(row, new Def(result), inputs));
         return result;
     }
 
     /** Emits an instruction whose operands are a result tied to {@code source}, then the rest. */
     default Register update(Type type, R row, Register source, Operand... inputs) {
         Register result = temporary(type);
-        emit(Instruction.of(row, new Tied(result, source), List.of(inputs)));
+        emit(Instruction.of(row, new Tied(result, source), inputs));
         return result;
     }
 }

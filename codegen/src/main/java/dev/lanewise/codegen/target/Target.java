@@ -25,6 +25,11 @@ public interface Target<R extends Row> {
     /** See {@link TargetTransformInfo#foldsScaledIndex}. */
     boolean foldsScaledIndex(Vector accessed, int scale);
 
+    /** See {@link TargetTransformInfo#registersThatRepeat}. */
+    default int registersThatRepeat() {
+        return 1;
+    }
+
     Legality legality();
 
     RegisterFile registers();

@@ -16,6 +16,7 @@ import dev.lanewise.core.ir.Value;
 import dev.lanewise.core.target.Cycles;
 import dev.lanewise.core.target.Estimate;
 import dev.lanewise.core.target.RegisterClass;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.function.BinaryOperator;
@@ -29,7 +30,8 @@ class PricingTest {
 
     @Test
     void aSumIsBoundByItsChainAndItsFourOperationsShareThreePorts() {
-        assertEquals(cost(4.0 / 3, 4), sum(ONE, (x, term) -> b.binary(BinaryOp.FADD, x, term)));
+        assertEquals(
+                cost(4.0 / 3, 4, 2, 4), sum(ONE, (x, term) -> b.binary(BinaryOp.FADD, x, term)));
     }
 
     @Test
@@ -43,7 +45,7 @@ class PricingTest {
     @Test
     void aDividerThatIsNotPipelinedBoundsThroughputButIsNoPartOfTheChain() {
         assertEquals(
-                cost(5, 4),
+                cost(5, 4, 10, 20),
                 sum(
                         ONE,
                         (x, term) ->
@@ -116,7 +118,11 @@ class PricingTest {
         return Backend.of(new Toy()).tti().estimate(f.finish(results));
     }
 
-    private static Estimate.LoopCost cost(double throughput, double latency) {
-        return new Estimate.LoopCost(new Cycles(throughput), new Cycles(latency), 0);
+    private static Estimate.LoopCost cost(double throughput, double latency, double... unrolled) {
+        return new Estimate.LoopCost(
+                new Cycles(throughput),
+                new Cycles(latency),
+                0,
+                Arrays.stream(unrolled).mapToObj(Cycles::new).toList());
     }
 }

@@ -1,5 +1,6 @@
 package dev.lanewise.core.analysis;
 
+import dev.lanewise.core.IdMap;
 import dev.lanewise.core.ir.BinaryOp;
 import dev.lanewise.core.ir.CastOp;
 import dev.lanewise.core.ir.Node;
@@ -7,14 +8,13 @@ import dev.lanewise.core.ir.Op;
 import dev.lanewise.core.ir.Op.*;
 import dev.lanewise.core.ir.Type.Scalar;
 import dev.lanewise.core.ir.UnaryOp;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Function;
 
 /** Propagates {@link KnownBits} forward through integer operations, on demand. */
 public final class BitRanges<V extends Node<V>> {
-    private final Map<V, KnownBits> known = new HashMap<>();
+    private final Map<V, KnownBits> known = new IdMap<>();
     private final Function<V, KnownBits> ofOpaque;
 
     /** The function describes values that are not the result of an element-wise operation. */
@@ -23,7 +23,10 @@ public final class BitRanges<V extends Node<V>> {
     }
 
     public KnownBits of(V value) {
-        return Graphs.evaluate(value, known, BitRanges::inputs, this::compute);
+        KnownBits bits = known.get(value);
+        return bits != null
+                ? bits
+                : Graphs.evaluate(value, known, BitRanges::inputs, this::compute);
     }
 
     private static <V extends Node<V>> List<V> inputs(V value) {

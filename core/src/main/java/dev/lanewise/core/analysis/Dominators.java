@@ -6,13 +6,14 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Function;
+import java.util.function.ToIntFunction;
 
 /** The dominator tree of any flow graph, by the iteration of Cooper, Harvey and Kennedy. */
 public final class Dominators<N> {
     private static final int NONE = -1;
 
     private final List<N> order;
-    private final Map<N, Integer> positions;
+    private final ToIntFunction<N> positions;
     private final int[] parent;
 
     // A node's subtree is a range in a preorder of the tree, so dominance is a range test.
@@ -20,9 +21,16 @@ public final class Dominators<N> {
     private final int[] subtreeSize;
 
     public Dominators(N entry, Function<N, List<N>> successors) {
-        order = Graphs.reversePostorder(entry, successors);
-        positions = HashMap.newHashMap(order.size());
-        order.forEach(node -> positions.put(node, positions.size()));
+        this(Graphs.reversePostorder(entry, successors), successors);
+    }
+
+    private Dominators(List<N> order, Function<N, List<N>> successors) {
+        this(order, hashedPositions(order), successors);
+    }
+
+    private Dominators(List<N> order, ToIntFunction<N> positions, Function<N, List<N>> successors) {
+        this.order = order;
+        this.positions = positions;
         parent = new int[order.size()];
         subtreeStart = new int[order.size()];
         subtreeSize = new int[order.size()];
@@ -31,7 +39,19 @@ public final class Dominators<N> {
     }
 
     public static Dominators<Block> of(dev.lanewise.core.ir.Function function) {
-        return new Dominators<>(function.entry(), Block::successors);
+        List<Block> order = Graphs.reversePostorder(function);
+        int[] positions = new int[function.blocks().size()];
+        Arrays.fill(positions, NONE);
+        for (int i = 0; i < order.size(); i++) {
+            positions[order.get(i).id()] = i;
+        }
+        return new Dominators<>(order, block -> positions[block.id()], Block::successors);
+    }
+
+    private static <N> ToIntFunction<N> hashedPositions(List<N> order) {
+        Map<N, Integer> positions = HashMap.newHashMap(order.size());
+        order.forEach(node -> positions.put(node, positions.size()));
+        return node -> positions.getOrDefault(node, NONE);
     }
 
     /** The reachable nodes in reverse postorder. */
@@ -40,7 +60,7 @@ public final class Dominators<N> {
     }
 
     public boolean isReachable(N node) {
-        return positions.containsKey(node);
+        return position(node) != NONE;
     }
 
     /** The closest strict dominator of a reachable node; for the entry, the entry. */
@@ -56,7 +76,7 @@ public final class Dominators<N> {
     }
 
     private int position(N node) {
-        return positions.getOrDefault(node, NONE);
+        return positions.applyAsInt(node);
     }
 
     private void findParents(Function<N, List<N>> successors) {
@@ -65,10 +85,13 @@ public final class Dominators<N> {
         while (changed) {
             changed = false;
             for (int from = 0; from < parent.length; from++) {
-                for (N successor : successors.apply(order.get(from))) {
-                    int to = position(successor);
+                List<N> next = successors.apply(order.get(from));
+                for (int i = 0; i < next.size(); i++) {
+                    int to = position(next.get(i));
                     int common = parent[to] == NONE ? from : commonAncestor(parent[to], from);
-                    changed |= common != parent[to];
+                    // In reverse postorder, only a back edge can reach a node that has had its
+                    // turn.
+                    changed |= common != parent[to] && to <= from;
                     parent[to] = common;
                 }
             }

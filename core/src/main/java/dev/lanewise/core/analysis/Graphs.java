@@ -1,15 +1,14 @@
 package dev.lanewise.core.analysis;
 
-import java.util.ArrayDeque;
+import dev.lanewise.core.ir.Block;
 import java.util.ArrayList;
 import java.util.Collections;
-import java.util.Deque;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.util.Set;
 import java.util.function.Function;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /** Walks over any directed graph. None recurses, so none overflows the stack. */
@@ -18,22 +17,44 @@ public final class Graphs {
 
     /** The reachable nodes, each before its successors except along back edges. */
     public static <N> List<N> reversePostorder(N entry, Function<N, List<N>> successors) {
-        List<N> order = postorder(List.of(entry), successors, true);
+        return reversePostorder(entry, successors, new HashSet<N>()::add);
+    }
+
+    /** The same, where the caller remembers the nodes: the test holds only when first asked. */
+    public static <N> List<N> reversePostorder(
+            N entry, Function<N, List<N>> successors, Predicate<N> isNew) {
+        List<N> order = postorder(List.of(entry), successors, isNew, true);
         Collections.reverse(order);
         return order;
     }
 
+    /** The reachable blocks of a function, in reverse postorder. */
+    public static List<Block> reversePostorder(dev.lanewise.core.ir.Function function) {
+        boolean[] seen = new boolean[function.blocks().size()];
+        return reversePostorder(
+                function.entry(),
+                Block::successors,
+                block -> {
+                    boolean isNew = !seen[block.id()];
+                    seen[block.id()] = true;
+                    return isNew;
+                });
+    }
+
     /** The nodes that the roots reach, each after its successors except along back edges. */
     public static <N> List<N> postorder(Iterable<N> roots, Function<N, List<N>> successors) {
-        return postorder(roots, successors, false);
+        return postorder(roots, successors, new HashSet<N>()::add, false);
     }
 
     private static <N> List<N> postorder(
-            Iterable<N> roots, Function<N, List<N>> successors, boolean lastFirst) {
+            Iterable<N> roots,
+            Function<N, List<N>> successors,
+            Predicate<N> isNew,
+            boolean lastFirst) {
         List<N> order = new ArrayList<>();
-        Set<N> seen = new HashSet<>();
+
         for (N root : roots) {
-            Visit<N> at = seen.add(root) ? new Visit<>(root, successors.apply(root), null) : null;
+            Visit<N> at = isNew.test(root) ? new Visit<>(root, successors.apply(root), null) : null;
             while (at != null) {
                 if (at.taken == at.successors.size()) {
                     order.add(at.node);
@@ -44,7 +65,7 @@ public final class Graphs {
                 N next =
                         at.successors.get(
                                 lastFirst ? at.successors.size() - at.taken : at.taken - 1);
-                if (seen.add(next)) {
+                if (isNew.test(next)) {
                     at = new Visit<>(next, successors.apply(next), at);
                 }
             }
@@ -76,15 +97,16 @@ public final class Graphs {
         if (result != null) {
             return result;
         }
-        Deque<N> pending = new ArrayDeque<>();
-        pending.push(root);
+        List<N> pending = new ArrayList<>();
+        pending.add(root);
         while (!pending.isEmpty()) {
-            N node = pending.element();
+            N node = pending.getLast();
             if (!known.containsKey(node)) {
                 int depth = pending.size();
-                for (N input : inputs.apply(node)) {
-                    if (!known.containsKey(input)) {
-                        pending.push(input);
+                List<N> needed = inputs.apply(node);
+                for (int i = 0; i < needed.size(); i++) {
+                    if (!known.containsKey(needed.get(i))) {
+                        pending.add(needed.get(i));
                     }
                 }
                 if (pending.size() > depth) {
@@ -92,7 +114,7 @@ public final class Graphs {
                 }
                 known.put(node, compute.apply(node));
             }
-            pending.pop();
+            pending.removeLast();
         }
         return Objects.requireNonNull(known.get(root));
     }

@@ -1,18 +1,18 @@
 package dev.lanewise.core.analysis;
 
+import dev.lanewise.core.FlatList;
 import dev.lanewise.core.ir.Block;
 import dev.lanewise.core.ir.Edge;
 import dev.lanewise.core.ir.Value;
-import java.util.Collections;
-import java.util.LinkedHashSet;
+import java.util.BitSet;
 import java.util.List;
-import java.util.SequencedSet;
 import org.jspecify.annotations.Nullable;
 
 /** A natural loop: a header, and the blocks that reach it again without leaving its dominance. */
 public final class Loop implements LoopScope {
     private final Block header;
-    final SequencedSet<Block> blocks = new LinkedHashSet<>();
+    private final FlatList.Appender<Block> blocks = new FlatList.Appender<>();
+    private final BitSet ids = new BitSet();
     @Nullable Loop parent;
     boolean innermost = true;
 
@@ -25,8 +25,13 @@ public final class Loop implements LoopScope {
     }
 
     /** The blocks in reverse postorder, those of inner loops included. */
-    public SequencedSet<Block> blocks() {
-        return Collections.unmodifiableSequencedSet(blocks);
+    public FlatList<Block> blocks() {
+        return blocks.list();
+    }
+
+    void add(Block block) {
+        blocks.add(block);
+        ids.set(block.id());
     }
 
     @Override
@@ -44,7 +49,7 @@ public final class Loop implements LoopScope {
     }
 
     public boolean contains(@Nullable Block block) {
-        return blocks.contains(block);
+        return block != null && ids.get(block.id());
     }
 
     public boolean defines(Value value) {
@@ -58,7 +63,7 @@ public final class Loop implements LoopScope {
 
     /** The edges that leave the loop. */
     public List<Edge> exits() {
-        return blocks.stream()
+        return blocks().stream()
                 .flatMap(block -> block.terminator().edges().stream())
                 .filter(edge -> !contains(edge.target()))
                 .toList();
@@ -67,6 +72,16 @@ public final class Loop implements LoopScope {
     /** The blocks outside that lead to the header. */
     public List<Block> entries() {
         return header.predecessors().stream().filter(block -> !contains(block)).toList();
+    }
+
+    @Override
+    public boolean equals(@Nullable Object other) {
+        return this == other;
+    }
+
+    @Override
+    public int hashCode() {
+        return header.id();
     }
 
     @Override

@@ -14,6 +14,7 @@ public final class LoopForest {
     private final Dominators<Block> dominators;
     private final List<Loop> loops = new ArrayList<>();
     private final @Nullable Loop[] innermost;
+    private final Deque<Block> pending = new ArrayDeque<>();
 
     public LoopForest(Function function) {
         dominators = Dominators.of(function);
@@ -21,7 +22,7 @@ public final class LoopForest {
         dominators.order().reversed().forEach(this::discoverLoopAt);
         for (Block block : dominators.order()) {
             for (Loop loop = loopOf(block); loop != null; loop = loop.parent) {
-                loop.blocks.add(block);
+                loop.add(block);
             }
         }
     }
@@ -42,7 +43,7 @@ public final class LoopForest {
 
     /** Walks back from the latches. Inner loops are known already, and are stepped over whole. */
     private void discoverLoopAt(Block header) {
-        Deque<Block> pending = new ArrayDeque<>();
+
         for (Block from : header.predecessors()) {
             if (dominators.isReachable(from) && dominators.dominates(header, from)) {
                 pending.push(from);

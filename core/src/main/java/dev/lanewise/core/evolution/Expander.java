@@ -1,5 +1,6 @@
 package dev.lanewise.core.evolution;
 
+import dev.lanewise.core.IdMap;
 import dev.lanewise.core.analysis.Graphs;
 import dev.lanewise.core.evolution.Scev.*;
 import dev.lanewise.core.ir.BinaryOp;
@@ -7,7 +8,6 @@ import dev.lanewise.core.ir.Emitter;
 import dev.lanewise.core.ir.Node;
 import dev.lanewise.core.ir.Op;
 import dev.lanewise.core.ir.Relation;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Function;
@@ -21,7 +21,7 @@ import org.jspecify.annotations.Nullable;
 public final class Expander<V extends Node<V>> {
     private final Emitter<V> out;
     private final Function<Recurrence<V>, V> recurrences;
-    private final Map<Scev<V>, V> expanded = new HashMap<>();
+    private final Map<Scev<V>, V> expanded = new IdMap<>();
     private UnaryOperator<V> unknowns = UnaryOperator.identity();
 
     /** The function supplies the current value of a recurrence. */

@@ -2,6 +2,7 @@ package dev.lanewise.core.evolution;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.lanewise.core.IdMap;
 import dev.lanewise.core.analysis.Graphs;
 import dev.lanewise.core.analysis.Loop;
 import dev.lanewise.core.analysis.LoopScope;
@@ -16,7 +17,6 @@ import dev.lanewise.core.ir.Type.Scalar;
 import dev.lanewise.core.ir.Value;
 import java.util.ArrayList;
 import java.util.Collections;
-import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
@@ -81,7 +81,7 @@ public final class InductionUsers {
     /** Moves each recurrence of the given loops by one step. */
     private Scev<Value> shift(
             Scev<Value> expression, Set<LoopScope> incremented, BinaryOp direction) {
-        Map<Scev<Value>, Scev<Value>> shifted = new HashMap<>();
+        Map<Scev<Value>, Scev<Value>> shifted = new IdMap<>();
         return Graphs.evaluate(
                 expression,
                 shifted,

@@ -1,5 +1,6 @@
 package dev.lanewise.core.evolution;
 
+import dev.lanewise.core.IdMap;
 import dev.lanewise.core.analysis.Graphs;
 import dev.lanewise.core.analysis.LoopScope;
 import dev.lanewise.core.analysis.LoopStructure;
@@ -10,7 +11,6 @@ import dev.lanewise.core.ir.Node;
 import dev.lanewise.core.ir.Op;
 import dev.lanewise.core.ir.Op.*;
 import dev.lanewise.core.ir.Type.Scalar;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Function;
@@ -20,9 +20,9 @@ import org.jspecify.annotations.Nullable;
 public final class ScalarEvolution<V extends Node<V>> {
     private final LoopStructure<V> structure;
     private final ScevAlgebra<V> algebra;
-    private final Map<V, Scev<V>> evolutions = new HashMap<>();
-    private final Map<V, Scev<V>> overPhis = new HashMap<>();
-    private final Map<Scev<V>, Scev<V>> assumed = new HashMap<>();
+    private final Map<V, Scev<V>> evolutions = new IdMap<>();
+    private final Map<V, Scev<V>> overPhis = new IdMap<>();
+    private final Map<Scev<V>, Scev<V>> assumed = new IdMap<>();
 
     public ScalarEvolution(LoopStructure<V> structure) {
         this.structure = structure;

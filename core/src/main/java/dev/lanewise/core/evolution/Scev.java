@@ -1,13 +1,11 @@
 package dev.lanewise.core.evolution;
 
+import dev.lanewise.core.FlatList;
 import dev.lanewise.core.analysis.LoopScope;
 import dev.lanewise.core.ir.Node;
 import dev.lanewise.core.ir.Op;
 import dev.lanewise.core.ir.Type.Scalar;
-import java.util.ArrayList;
-import java.util.Collections;
 import java.util.List;
-import java.util.Set;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
@@ -15,7 +13,7 @@ import org.jspecify.annotations.Nullable;
  * How a scalar evolves: an expression over values of type {@code V} and the iteration numbers of
  * loops. A {@link ScalarEvolution} makes each expression once, so equal ones are identical.
  */
-public final class Scev<V extends Node<V>> implements Node<Scev<V>> {
+public final class Scev<V extends Node<V>> extends Node<Scev<V>> {
     /** The shapes of an expression. Integer arithmetic wraps. */
     public sealed interface Form<V extends Node<V>> {}
 
@@ -23,8 +21,12 @@ public final class Scev<V extends Node<V>> implements Node<Scev<V>> {
     public record Unknown<V extends Node<V>>(V value) implements Form<V> {}
 
     /** A constant plus multiples of distinct terms, which are ordered by age. */
-    public record Sum<V extends Node<V>>(Scalar type, List<Term<V>> terms, long constant)
-            implements Form<V> {}
+    public record Sum<V extends Node<V>>(Scalar type, FlatList<Term<V>> terms, long constant)
+            implements Form<V> {
+        public Sum(Scalar type, List<Term<V>> terms, long constant) {
+            this(type, FlatList.copyOf(terms), constant);
+        }
+    }
 
     /** {@code start + k * step} in iteration {@code k} of a loop, in which neither part varies. */
     public record Recurrence<V extends Node<V>>(Scev<V> start, Scev<V> step, LoopScope loop)
@@ -36,25 +38,21 @@ public final class Scev<V extends Node<V>> implements Node<Scev<V>> {
     /** One summand of a {@link Sum}. */
     public record Term<V extends Node<V>>(long coefficient, Scev<V> factor) {}
 
-    private final int id;
     private final Form<V> form;
-    private final Scalar type;
-    private final List<Scev<V>> parts;
-    private final Set<LoopScope> variesIn;
 
-    Scev(int id, Form<V> form, Scalar type, List<Scev<V>> parts, Set<LoopScope> variesIn) {
+    private final FlatList<Scev<V>> parts;
+    private final FlatList<LoopScope> variesIn;
+
+    Scev(int id, Form<V> form, Scalar type, FlatList<Scev<V>> parts, FlatList<LoopScope> variesIn) {
+        super(id, type, form instanceof Operation(var op) ? op : null);
         this.parts = parts;
-        this.id = id;
+
         this.form = form;
-        this.type = type;
+
         this.variesIn = variesIn;
     }
 
-    int id() {
-        return id;
-    }
-
-    Set<LoopScope> variesIn() {
+    FlatList<LoopScope> variesIn() {
         return variesIn;
     }
 
@@ -64,12 +62,7 @@ public final class Scev<V extends Node<V>> implements Node<Scev<V>> {
 
     @Override
     public Scalar type() {
-        return type;
-    }
-
-    @Override
-    public @Nullable Op<Scev<V>> op() {
-        return form instanceof Operation(var op) ? op : null;
+        return (Scalar) super.type();
     }
 
     public boolean isInvariantIn(LoopScope loop) {
@@ -87,31 +80,17 @@ public final class Scev<V extends Node<V>> implements Node<Scev<V>> {
     }
 
     /** The expressions that this one is made of. */
-    public List<Scev<V>> parts() {
+    public FlatList<Scev<V>> parts() {
         return parts;
     }
 
-    static <V extends Node<V>> List<Scev<V>> partsOf(Form<V> form) {
+    static <V extends Node<V>> FlatList<Scev<V>> partsOf(Form<V> form) {
         return switch (form) {
-            case Unknown<V> _ -> List.of();
-            case Sum(_, var terms, _) -> {
-                List<Scev<V>> factors = new ArrayList<>(terms.size());
-                terms.forEach(term -> factors.add(term.factor()));
-                yield Collections.unmodifiableList(factors);
-            }
-            case Recurrence(var start, var step, _) -> List.of(start, step);
+            case Unknown<V> _ -> FlatList.of();
+            case Sum(_, var terms, _) -> terms.map(Term::factor);
+            case Recurrence(var start, var step, _) -> FlatList.of(start, step);
             case Operation(var op) -> op.operands();
         };
-    }
-
-    @Override
-    public boolean equals(@Nullable Object other) {
-        return this == other;
-    }
-
-    @Override
-    public int hashCode() {
-        return id;
     }
 
     @Override

@@ -1,5 +1,7 @@
 package dev.lanewise.core.evolution;
 
+import dev.lanewise.core.FlatList;
+import dev.lanewise.core.IdMap;
 import dev.lanewise.core.analysis.BitRanges;
 import dev.lanewise.core.analysis.Graphs;
 import dev.lanewise.core.analysis.KnownBits;
@@ -14,14 +16,12 @@ import dev.lanewise.core.ir.Node;
 import dev.lanewise.core.ir.Op;
 import dev.lanewise.core.ir.Op.*;
 import dev.lanewise.core.ir.Relation;
+import dev.lanewise.core.ir.Type;
 import dev.lanewise.core.ir.Type.Scalar;
 import dev.lanewise.core.opt.Simplifier;
-import java.util.ArrayList;
 import java.util.HashMap;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
@@ -33,8 +33,10 @@ public final class ScevAlgebra<V extends Node<V>> implements Emitter<Scev<V>> {
     /** A longer sum is taken as one term, so that a chain of additions stays linear in size. */
     private static final int MOST_TERMS = 16;
 
+    private static final int USUAL_EXPRESSIONS = 96;
+
     private final LoopStructure<V> structure;
-    private final Map<Form<V>, Scev<V>> interned = new HashMap<>();
+    private final Map<Form<V>, Scev<V>> interned = HashMap.newHashMap(USUAL_EXPRESSIONS);
     private final Simplifier<Scev<V>> simplifier = new Simplifier<>(this::operation);
     private final BitRanges<Scev<V>> ranges = new BitRanges<>(this::rangeOfForm);
 
@@ -67,6 +69,19 @@ public final class ScevAlgebra<V extends Node<V>> implements Emitter<Scev<V>> {
         return linear != null ? linear : simplifier.emit(op);
     }
 
+    @Override
+    public Scev<V> constant(Type type, long bits) {
+        return intern(new Operation<>(new Op.Constant<>(type, bits)), type.element());
+    }
+
+    /** Whether {@code a - b} is surely not negative. It spares making that expression. */
+    public boolean isAtLeast(Scev<V> a, Scev<V> b) {
+        if (a.form() instanceof Recurrence<V> || b.form() instanceof Recurrence<V>) {
+            return rangeOf(sub(a, b)).isNonNegative();
+        }
+        return rangeOfSum(combination(asSum(a), asSum(b), -1)).isNonNegative();
+    }
+
     /** An expression's value in the given iteration of a loop; after the loop, its trip count. */
     public Scev<V> atIteration(Scev<V> expression, LoopScope loop, Scev<V> iteration) {
         return substitute(
@@ -81,7 +96,7 @@ public final class ScevAlgebra<V extends Node<V>> implements Emitter<Scev<V>> {
 
     /** Rebuilds an expression from the leaves up, with the parts replaced that have a stand-in. */
     public Scev<V> substitute(Scev<V> expression, Function<Scev<V>, @Nullable Scev<V>> standIn) {
-        Map<Scev<V>, Scev<V>> rebuilt = new HashMap<>();
+        Map<Scev<V>, Scev<V>> rebuilt = new IdMap<>();
         return Graphs.evaluate(
                 expression,
                 rebuilt,
@@ -119,8 +134,8 @@ public final class ScevAlgebra<V extends Node<V>> implements Emitter<Scev<V>> {
             return sum;
         }
         return expression.isConstant()
-                ? new Sum<>(expression.type(), List.of(), expression.constant().orElseThrow())
-                : new Sum<>(expression.type(), List.of(new Term<>(1, expression)), 0);
+                ? new Sum<>(expression.type(), FlatList.of(), expression.constant().orElseThrow())
+                : new Sum<>(expression.type(), FlatList.of(new Term<>(1, expression)), 0);
     }
 
     private @Nullable Scev<V> linear(Op<Scev<V>> op) {
@@ -203,33 +218,40 @@ public final class ScevAlgebra<V extends Node<V>> implements Emitter<Scev<V>> {
                 && a.isInvariantIn(loop)) {
             return recurrence(plus(start, a), step, loop);
         }
-        Sum<V> left = asSum(a);
-        Sum<V> right = asSum(b);
-        return sum(
-                a.type(),
-                merge(left.terms(), right.terms()),
-                left.constant() + right.constant(),
-                1);
+        return a.is(0) ? b : b.is(0) ? a : expressionOf(combination(asSum(a), asSum(b), 1));
     }
 
-    /** Adds two lists of terms that are in order. */
-    private List<Term<V>> merge(List<Term<V>> left, List<Term<V>> right) {
-        List<Term<V>> terms = new ArrayList<>(left.size() + right.size());
+    /** The sum {@code left + scale * right}, with its terms in order and none of them zero. */
+    private Sum<V> combination(Sum<V> left, Sum<V> right, long scale) {
+        Scalar type = left.type();
+        FlatList<Term<V>> others = right.terms();
+        FlatList.Appender<Term<V>> terms =
+                new FlatList.Appender<>(left.terms().size() + others.size());
         int next = 0;
-        for (Term<V> term : left) {
-            while (next < right.size() && right.get(next).factor().id() < term.factor().id()) {
-                terms.add(right.get(next++));
+        for (Term<V> term : left.terms()) {
+            for (;
+                    next < others.size() && others.get(next).factor().id() < term.factor().id();
+                    next++) {
+                append(terms, others.get(next), type.wrap(scale * others.get(next).coefficient()));
             }
-            boolean shared = next < right.size() && right.get(next).factor().equals(term.factor());
-            terms.add(
-                    shared
-                            ? new Term<>(
-                                    term.coefficient() + right.get(next++).coefficient(),
-                                    term.factor())
-                            : term);
+            boolean shared =
+                    next < others.size() && others.get(next).factor().equals(term.factor());
+            long added = shared ? scale * others.get(next++).coefficient() : 0;
+            append(terms, term, type.wrap(term.coefficient() + added));
         }
-        terms.addAll(right.subList(next, right.size()));
-        return terms;
+        for (; next < others.size(); next++) {
+            append(terms, others.get(next), type.wrap(scale * others.get(next).coefficient()));
+        }
+        return new Sum<>(type, terms.list(), type.wrap(left.constant() + scale * right.constant()));
+    }
+
+    private void append(FlatList.Appender<Term<V>> terms, Term<V> like, long coefficient) {
+        if (coefficient != 0) {
+            terms.add(
+                    coefficient == like.coefficient()
+                            ? like
+                            : new Term<>(coefficient, like.factor()));
+        }
     }
 
     private Scev<V> times(Scev<V> a, long factor) {
@@ -239,8 +261,7 @@ public final class ScevAlgebra<V extends Node<V>> implements Emitter<Scev<V>> {
         if (a.form() instanceof Recurrence<V>) {
             return rebuild(a, part -> times(part, factor));
         }
-        Sum<V> sum = asSum(a);
-        return sum(a.type(), sum.terms(), sum.constant(), factor);
+        return expressionOf(combination(new Sum<>(a.type(), FlatList.of(), 0), asSum(a), factor));
     }
 
     private Scev<V> product(Scev<V> a, Scev<V> b) {
@@ -257,25 +278,15 @@ public final class ScevAlgebra<V extends Node<V>> implements Emitter<Scev<V>> {
         return operation(new Binary<>(BinaryOp.MUL, ordered ? a : b, ordered ? b : a, Flags.NONE));
     }
 
-    private Scev<V> sum(Scalar type, List<Term<V>> terms, long constant, long scale) {
-        List<Term<V>> kept = new ArrayList<>(terms.size());
-        for (Term<V> term : terms) {
-            long coefficient = type.wrap(term.coefficient() * scale);
-            if (coefficient != 0) {
-                kept.add(
-                        coefficient == term.coefficient()
-                                ? term
-                                : new Term<>(coefficient, term.factor()));
-            }
+    private Scev<V> expressionOf(Sum<V> sum) {
+        FlatList<Term<V>> terms = sum.terms();
+        if (terms.isEmpty()) {
+            return constant(sum.type(), sum.constant());
         }
-        long offset = type.wrap(constant * scale);
-        if (kept.isEmpty()) {
-            return constant(type, offset);
+        if (terms.size() == 1 && sum.constant() == 0 && terms.get(0).coefficient() == 1) {
+            return terms.get(0).factor();
         }
-        if (kept.size() == 1 && offset == 0 && kept.getFirst().coefficient() == 1) {
-            return kept.getFirst().factor();
-        }
-        return intern(new Sum<>(type, kept, offset), type);
+        return intern(sum, sum.type());
     }
 
     private Scev<V> operation(Op<Scev<V>> op) {
@@ -300,27 +311,24 @@ public final class ScevAlgebra<V extends Node<V>> implements Emitter<Scev<V>> {
     private Scev<V> intern(Form<V> form, Scalar type) {
         Scev<V> known = interned.get(form);
         if (known == null) {
-            List<Scev<V>> parts = Scev.partsOf(form);
+            FlatList<Scev<V>> parts = Scev.partsOf(form);
             known = new Scev<>(interned.size(), form, type, parts, loopsOf(form, parts));
             interned.put(form, known);
         }
         return known;
     }
 
-    private Set<LoopScope> loopsOf(Form<V> form, List<Scev<V>> parts) {
+    private FlatList<LoopScope> loopsOf(Form<V> form, FlatList<Scev<V>> parts) {
         LoopScope own =
                 switch (form) {
                     case Unknown(var value) -> structure.loopOf(value);
                     case Recurrence(_, _, var loop) -> loop;
                     case Sum<V> _, Operation<V> _ -> null;
                 };
-        Set<LoopScope> loops = own == null ? Set.of() : Set.of(own);
+        FlatList<LoopScope> loops = own == null ? FlatList.of() : FlatList.of(own);
         for (Scev<V> part : parts) {
-            if (loops.isEmpty()) {
-                loops = part.variesIn();
-            } else if (!loops.containsAll(part.variesIn())) {
-                loops = new HashSet<>(loops);
-                loops.addAll(part.variesIn());
+            for (LoopScope loop : part.variesIn()) {
+                loops = loops.contains(loop) ? loops : loops.plus(loop);
             }
         }
         return loops;
@@ -330,17 +338,19 @@ public final class ScevAlgebra<V extends Node<V>> implements Emitter<Scev<V>> {
         Scalar type = expression.type();
         return switch (expression.form()) {
             case Unknown(var value) -> structure.knownBitsOf(value);
-            case Sum(_, var terms, var constant) -> {
-                KnownBits total = KnownBits.exactly(constant);
-                for (Term<V> term : terms) {
-                    KnownBits coefficient = KnownBits.exactly(term.coefficient());
-                    total = total.plus(type, rangeOf(term.factor()).times(type, coefficient));
-                }
-                yield total;
-            }
+            case Sum<V> sum -> rangeOfSum(sum);
             case Recurrence(var start, var step, _) ->
                     rangeOf(start).plus(type, rangeOf(step).times(type, KnownBits.unknown(type)));
             case Operation<V> _ -> KnownBits.unknown(type);
         };
+    }
+
+    private KnownBits rangeOfSum(Sum<V> sum) {
+        KnownBits total = KnownBits.exactly(sum.constant());
+        for (Term<V> term : sum.terms()) {
+            KnownBits coefficient = KnownBits.exactly(term.coefficient());
+            total = total.plus(sum.type(), rangeOf(term.factor()).times(sum.type(), coefficient));
+        }
+        return total;
     }
 }

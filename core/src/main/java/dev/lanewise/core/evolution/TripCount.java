@@ -47,7 +47,11 @@ public final class TripCount<V extends Node<V>> {
     }
 
     public void adopt(Margins<V> claims) {
-        claims.guards().stream().filter(guard -> !guard.is(-1)).forEach(guards::add);
+        for (Scev<V> guard : claims.guards()) {
+            if (!guard.is(-1)) {
+                guards.add(guard);
+            }
+        }
         for (Margin<V> margin : claims.margins()) {
             if (!implies(margin)) {
                 margins.removeIf(weaker -> covers(margin, weaker));
@@ -136,8 +140,15 @@ public final class TripCount<V extends Node<V>> {
     }
 
     private boolean implies(Margin<V> margin) {
-        return (margin.step().is(0) && algebra.rangeOf(margin.start()).isNonNegative())
-                || margins.stream().anyMatch(known -> covers(known, margin));
+        if (margin.step().is(0) && algebra.rangeOf(margin.start()).isNonNegative()) {
+            return true;
+        }
+        for (Margin<V> known : margins) {
+            if (covers(known, margin)) {
+                return true;
+            }
+        }
+        return false;
     }
 
     /** A margin that starts no higher and shrinks no slower runs out first. */
@@ -147,6 +158,6 @@ public final class TripCount<V extends Node<V>> {
     }
 
     private boolean isAtLeast(Scev<V> a, Scev<V> b) {
-        return a.equals(b) || algebra.rangeOf(algebra.sub(a, b)).isNonNegative();
+        return a.equals(b) || algebra.isAtLeast(a, b);
     }
 }

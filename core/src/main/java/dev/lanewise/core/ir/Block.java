@@ -1,28 +1,26 @@
 package dev.lanewise.core.ir;
 
-import java.util.ArrayList;
-import java.util.Collections;
-import java.util.List;
-import java.util.stream.Stream;
+import dev.lanewise.core.FlatList;
+import dev.lanewise.core.Numbered;
 import org.jspecify.annotations.Nullable;
 
-/** A basic block: phis, operations in order, and a terminator. {@link IrBuilder} fills it. */
-public final class Block {
-    private final int id;
+/**
+ * A basic block: phis, operations in order, and a terminator. {@link IrBuilder} fills it. Its id is
+ * its position in {@link Function#blocks}.
+ */
+public final class Block extends Numbered {
+
     private final String name;
-    final List<Value> phis = new ArrayList<>();
-    final List<Value> body = new ArrayList<>();
-    private final List<Block> predecessors = new ArrayList<>();
+    final FlatList.Appender<Value> phis = new FlatList.Appender<>();
+    final FlatList.Appender<Value> body = new FlatList.Appender<>();
+    private final FlatList.Appender<Block> predecessors = new FlatList.Appender<>();
     private @Nullable Terminator terminator;
+    private FlatList<Block> successors = FlatList.of();
 
     Block(int id, String name) {
-        this.id = id;
-        this.name = name;
-    }
 
-    /** The block's position in {@link Function#blocks}. */
-    public int id() {
-        return id;
+        super(id);
+        this.name = name;
     }
 
     /** A label for readers. Names need not be unique. */
@@ -30,23 +28,32 @@ public final class Block {
         return name;
     }
 
-    public List<Value> phis() {
-        return Collections.unmodifiableList(phis);
+    public FlatList<Value> phis() {
+        return phis.list();
     }
 
     /** The operations between the phis and the terminator. */
-    public List<Value> body() {
-        return Collections.unmodifiableList(body);
+    public FlatList<Value> body() {
+        return body.list();
     }
 
     /** Whether a phi or an operation of the block gives or takes a vector or a mask. */
     public boolean hasVectors() {
-        return Stream.concat(phis.stream(), body.stream())
-                .anyMatch(
-                        value ->
-                                value.type() instanceof Type.Wide
-                                        || value.operands().stream()
-                                                .anyMatch(it -> it.type() instanceof Type.Wide));
+        return hasVectors(phis()) || hasVectors(body());
+    }
+
+    private static boolean hasVectors(FlatList<Value> values) {
+        for (Value value : values) {
+            if (value.type() instanceof Type.Wide) {
+                return true;
+            }
+            for (Value operand : value.operands()) {
+                if (operand.type() instanceof Type.Wide) {
+                    return true;
+                }
+            }
+        }
+        return false;
     }
 
     public boolean isTerminated() {
@@ -60,16 +67,12 @@ public final class Block {
         return terminator;
     }
 
-    public List<Block> predecessors() {
-        return Collections.unmodifiableList(predecessors);
+    public FlatList<Block> predecessors() {
+        return predecessors.list();
     }
 
-    public List<Block> successors() {
-        return switch (terminator()) {
-            case Terminator.Jump(var edge) -> List.of(edge.target());
-            case Terminator.Branch(_, var yes, var no) -> List.of(yes.target(), no.target());
-            case Terminator.Return _, Terminator.Unreachable _ -> List.of();
-        };
+    public FlatList<Block> successors() {
+        return successors;
     }
 
     /** The value that this block passes to a phi of one of its successors. */
@@ -87,21 +90,14 @@ public final class Block {
             throw new IllegalStateException(this + " already has a terminator");
         }
         terminator = end;
-        end.edges().forEach(edge -> edge.target().predecessors.add(this));
-    }
-
-    @Override
-    public boolean equals(@Nullable Object other) {
-        return this == other;
-    }
-
-    @Override
-    public int hashCode() {
-        return id;
+        successors = end.edges().map(Edge::target);
+        for (Block successor : successors) {
+            successor.predecessors.add(this);
+        }
     }
 
     @Override
     public String toString() {
-        return name + "." + id;
+        return name + "." + id();
     }
 }

@@ -1,7 +1,7 @@
 package dev.lanewise.core.ir;
 
+import dev.lanewise.core.FlatList;
 import java.util.ArrayList;
-import java.util.Collections;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -15,9 +15,9 @@ import org.jspecify.annotations.Nullable;
 public final class Function {
     private final String name;
     private final Type returnType;
-    private final List<Value> parameters = new ArrayList<>();
-    private final List<Pointee> pointees = new ArrayList<>();
-    private final List<Block> blocks = new ArrayList<>();
+    private final FlatList.Appender<Value> parameters = new FlatList.Appender<>();
+    private final FlatList.Appender<Pointee> pointees = new FlatList.Appender<>();
+    private final FlatList.Appender<Block> blocks = new FlatList.Appender<>();
     private final Map<Op<Value>, Value> constants = new HashMap<>();
     private final Map<Op<Value>, Value> addresses = new LinkedHashMap<>();
     private int valueCount;
@@ -34,8 +34,9 @@ public final class Function {
     public Function withSameParameters(Type resultType) {
         Function copy = new Function(name, resultType);
         copy.checked = checked;
-        for (Value parameter : parameters) {
-            copy.addParameter(parameter.type(), pointee(parameter)).named(parameter.name());
+        for (Value parameter : parameters()) {
+            copy.parameters.add(copy.newValue(parameter.op(), null, 0).named(parameter.name()));
+            copy.pointees.add(pointee(parameter));
         }
         return copy;
     }
@@ -48,8 +49,8 @@ public final class Function {
         return returnType;
     }
 
-    public List<Value> parameters() {
-        return Collections.unmodifiableList(parameters);
+    public FlatList<Value> parameters() {
+        return parameters.list();
     }
 
     /**
@@ -68,28 +69,30 @@ public final class Function {
     /** What the given value is known to point to the start of. */
     public Pointee pointee(Value pointer) {
         return pointer.op() instanceof Op.Parameter(_, int index)
-                ? pointees.get(index)
+                ? pointees.list().get(index)
                 : new Pointee.Unknown();
     }
 
     /** Whether the value is a parameter that holds the length of a Java array. */
     public boolean isArrayLength(Value value) {
-        return value.op() instanceof Op.Parameter(_, int index)
-                && pointees.stream()
-                        .anyMatch(
-                                it ->
-                                        it instanceof Pointee.Counted array
-                                                && array.lengthParameter() == index);
+        if (value.op() instanceof Op.Parameter(_, int index)) {
+            for (Pointee pointee : pointees.list()) {
+                if (pointee instanceof Pointee.Counted array && array.lengthParameter() == index) {
+                    return true;
+                }
+            }
+        }
+        return false;
     }
 
     /** The first block, which has no phi and no predecessor. */
     public Block entry() {
-        return blocks.getFirst();
+        return blocks().get(0);
     }
 
     /** The blocks in the order of their creation. */
-    public List<Block> blocks() {
-        return Collections.unmodifiableList(blocks);
+    public FlatList<Block> blocks() {
+        return blocks.list();
     }
 
     /**
@@ -112,7 +115,7 @@ public final class Function {
 
     public List<Op.Call<Value>> calls() {
         List<Op.Call<Value>> calls = new ArrayList<>();
-        for (Block block : blocks) {
+        for (Block block : blocks()) {
             for (Value value : block.body()) {
                 if (value.op() instanceof Op.Call<Value> call) {
                     calls.add(call);
@@ -131,14 +134,14 @@ public final class Function {
     }
 
     public Value addParameter(Type type, Pointee pointee) {
-        Value parameter = newValue(new Op.Parameter<>(type, parameters.size()), null, 0);
+        Value parameter = newValue(new Op.Parameter<>(type, parameters().size()), null, 0);
         parameters.add(parameter);
         pointees.add(pointee);
         return parameter;
     }
 
     public Block addBlock(String label) {
-        Block block = new Block(blocks.size(), label);
+        Block block = new Block(blocks().size(), label);
         blocks.add(block);
         return block;
     }

@@ -51,7 +51,7 @@ public final class IrBuilder implements Emitter<Value> {
     }
 
     public Value addPhi(Block target, Type type) {
-        Value phi = function.newValue(new Op.Phi<>(type, target.phis.size()), target, line);
+        Value phi = function.newValue(new Op.Phi<>(type, target.phis().size()), target, line);
         target.phis.add(phi);
         return phi;
     }

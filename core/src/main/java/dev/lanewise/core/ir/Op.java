@@ -1,5 +1,6 @@
 package dev.lanewise.core.ir;
 
+import dev.lanewise.core.FlatList;
 import dev.lanewise.core.ir.Type.Mask;
 import dev.lanewise.core.ir.Type.Scalar;
 import dev.lanewise.core.ir.Type.Vector;
@@ -182,13 +183,13 @@ public sealed interface Op<V extends Node<V>> {
         return Typing.infer(this);
     }
 
-    default List<V> operands() {
+    default FlatList<V> operands() {
         return Operands.of(this);
     }
 
     /** This operation on other operands. */
     default <W extends Node<W>> Op<W> map(java.util.function.Function<V, W> operand) {
-        return Operands.map(this, operand, UnaryOperator.identity());
+        return Operands.map(this, operand, Operands.SAME_LANES);
     }
 
     /** This operation on other operands, with each lane count that it states replaced. */

@@ -1,55 +1,60 @@
 package dev.lanewise.core.ir;
 
+import dev.lanewise.core.FlatList;
 import dev.lanewise.core.ir.Op.*;
 import dev.lanewise.core.ir.Type.Wide;
-import java.util.List;
 import java.util.function.Function;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /** Lists and replaces the operands of each operation. The commonest cases come first. */
 final class Operands {
+    static final UnaryOperator<Lanes> SAME_LANES = UnaryOperator.identity();
+
     private Operands() {}
 
-    static <V extends Node<V>> List<V> of(Op<V> op) {
+    static <V extends Node<V>> FlatList<V> of(Op<V> op) {
         return switch (op) {
-            case Binary(_, var a, var b, _) -> List.of(a, b);
-            case Cast(_, var a, _) -> List.of(a);
-            case Compare(_, var a, var b) -> List.of(a, b);
-            case Offset(var base, var index, _, _) -> List.of(base, index);
-            case Leaf<V> _, VScale<V> _, StepVector<V> _ -> List.of();
-            case Load(_, var at, var mask) -> mask == null ? List.of(at) : List.of(at, mask);
+            case Binary(_, var a, var b, _) -> FlatList.of(a, b);
+            case Cast(_, var a, _) -> FlatList.of(a);
+            case Compare(_, var a, var b) -> FlatList.of(a, b);
+            case Offset(var base, var index, _, _) -> FlatList.of(base, index);
+            case Leaf<V> _, VScale<V> _, StepVector<V> _ -> FlatList.of();
+            case Load(_, var at, var mask) ->
+                    mask == null ? FlatList.of(at) : FlatList.of(at, mask);
             case Store(var at, var data, var mask) ->
-                    mask == null ? List.of(at, data) : List.of(at, data, mask);
-            case Unary(_, var a) -> List.of(a);
-            case Call(_, _, var inputs) -> inputs;
-            case Assume(var condition) -> List.of(condition);
-            case Fma(var a, var b, var c, _) -> List.of(a, b, c);
-            case Select(var c, var a, var b) -> List.of(c, a, b);
-            case Splat(var a, _) -> List.of(a);
-            case ActiveLanes(var count, _) -> List.of(count);
-            case ExtractLane(var a, _) -> List.of(a);
-            case InsertLane(var a, var b, _) -> List.of(a, b);
-            case Slice(var a, _, _) -> List.of(a);
-            case Concat(var a, var b) -> List.of(a, b);
-            case Reverse(var a) -> List.of(a);
-            case Splice(var a, var b) -> List.of(a, b);
-            case Unzip(var sources, _) -> sources;
-            case Zip(var fields, _) -> fields;
-            case Reduce(_, var a) -> List.of(a);
-            case OrderedSum(var start, var a) -> List.of(start, a);
-            case DotProduct(var sum, var a, _, var b, _) -> List.of(sum, a, b);
-            case AnyLane(var mask) -> List.of(mask);
-            case FirstLane(var mask) -> List.of(mask);
-            case CountLanes(var mask) -> List.of(mask);
-            case Scan(_, var a) -> List.of(a);
-            case Lookup(var table, var indexes) -> List.of(table, indexes);
-            case CompressStore(var at, var data, var mask) -> List.of(at, data, mask);
-            case ExpandLoad(_, var at, var mask) -> List.of(at, mask);
+                    mask == null ? FlatList.of(at, data) : FlatList.of(at, data, mask);
+            case Unary(_, var a) -> FlatList.of(a);
+            case Call(_, _, var inputs) -> FlatList.copyOf(inputs);
+            case Assume(var condition) -> FlatList.of(condition);
+            case Fma(var a, var b, var c, _) -> FlatList.of(a, b, c);
+            case Select(var c, var a, var b) -> FlatList.of(c, a, b);
+            case Splat(var a, _) -> FlatList.of(a);
+            case ActiveLanes(var count, _) -> FlatList.of(count);
+            case ExtractLane(var a, _) -> FlatList.of(a);
+            case InsertLane(var a, var b, _) -> FlatList.of(a, b);
+            case Slice(var a, _, _) -> FlatList.of(a);
+            case Concat(var a, var b) -> FlatList.of(a, b);
+            case Reverse(var a) -> FlatList.of(a);
+            case Splice(var a, var b) -> FlatList.of(a, b);
+            case Unzip(var sources, _) -> FlatList.copyOf(sources);
+            case Zip(var fields, _) -> FlatList.copyOf(fields);
+            case Reduce(_, var a) -> FlatList.of(a);
+            case OrderedSum(var start, var a) -> FlatList.of(start, a);
+            case DotProduct(var sum, var a, _, var b, _) -> FlatList.of(sum, a, b);
+            case AnyLane(var mask) -> FlatList.of(mask);
+            case FirstLane(var mask) -> FlatList.of(mask);
+            case CountLanes(var mask) -> FlatList.of(mask);
+            case Scan(_, var a) -> FlatList.of(a);
+            case Lookup(var table, var indexes) -> FlatList.of(table, indexes);
+            case CompressStore(var at, var data, var mask) -> FlatList.of(at, data, mask);
+            case ExpandLoad(_, var at, var mask) -> FlatList.of(at, mask);
             case Gather(_, var base, var at, var mask) ->
-                    mask == null ? List.of(base, at) : List.of(base, at, mask);
+                    mask == null ? FlatList.of(base, at) : FlatList.of(base, at, mask);
             case Scatter(var base, var at, var data, var mask) ->
-                    mask == null ? List.of(base, at, data) : List.of(base, at, data, mask);
+                    mask == null
+                            ? FlatList.of(base, at, data)
+                            : FlatList.of(base, at, data).plus(mask);
         };
     }
 
@@ -72,7 +77,7 @@ final class Operands {
             case Phi(var type, var index) -> new Phi<>(resize(type, lanes), index);
             case AddressOf(var place) -> new AddressOf<>(place);
             case Call(var type, var callee, var inputs) ->
-                    new Call<>(resize(type, lanes), callee, inputs.stream().map(f).toList());
+                    new Call<>(resize(type, lanes), callee, FlatList.copyOf(inputs).map(f));
             case Assume(var condition) -> new Assume<>(f.apply(condition));
             case Unary(var kind, var a) -> new Unary<>(kind, f.apply(a));
             case Fma(var a, var b, var c, var flags) ->
@@ -94,8 +99,8 @@ final class Operands {
             case Reverse(var a) -> new Reverse<>(f.apply(a));
             case Splice(var a, var b) -> new Splice<>(f.apply(a), f.apply(b));
             case Unzip(var sources, var field) ->
-                    new Unzip<>(sources.stream().map(f).toList(), field);
-            case Zip(var fields, var part) -> new Zip<>(fields.stream().map(f).toList(), part);
+                    new Unzip<>(FlatList.copyOf(sources).map(f), field);
+            case Zip(var fields, var part) -> new Zip<>(FlatList.copyOf(fields).map(f), part);
             case Reduce(var kind, var a) -> new Reduce<>(kind, f.apply(a));
             case OrderedSum(var start, var a) -> new OrderedSum<>(f.apply(start), f.apply(a));
             case DotProduct(var sum, var a, var aSigned, var b, var bSigned) ->

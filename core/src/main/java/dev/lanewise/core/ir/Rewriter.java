@@ -1,8 +1,8 @@
 package dev.lanewise.core.ir;
 
+import dev.lanewise.core.FlatList;
 import dev.lanewise.core.analysis.Graphs;
-import java.util.ArrayList;
-import java.util.List;
+import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -14,6 +14,7 @@ public class Rewriter {
     protected final IrBuilder out;
     private final @Nullable Value[] values;
     private final @Nullable Block[] blocks;
+    private final UnaryOperator<Value> copier = this::copyOf;
 
     public Rewriter(Function source) {
         this(source, source.withSameParameters(source.returnType()));
@@ -29,7 +30,7 @@ public class Rewriter {
     }
 
     public final Function run() {
-        for (Block block : Graphs.reversePostorder(source.entry(), Block::successors)) {
+        for (Block block : Graphs.reversePostorder(source)) {
             Block copy = blocks[block.id()];
             if (copy != null) {
                 out.moveTo(copy);
@@ -53,7 +54,12 @@ public class Rewriter {
 
     /** Emits what replaces an operation, or returns null to drop one that nothing kept uses. */
     protected @Nullable Value rewrite(Value value) {
-        return out.emit(value.op().map(this::copyOf));
+        return out.emit(onCopies(value));
+    }
+
+    /** A value's operation, on the copies of its operands. */
+    protected final Op<Value> onCopies(Value value) {
+        return value.op().map(copier);
     }
 
     protected void rewriteTerminator(Block block) {
@@ -86,20 +92,20 @@ public class Rewriter {
         if (original.op() instanceof Op.Parameter(_, int index)) {
             return out.function().parameters().get(index);
         }
-        copy = out.emit(original.op().map(this::copyOf));
+        copy = out.emit(onCopies(original));
         define(original, copy);
         return copy;
     }
 
     protected final Edge copyOf(Edge edge) {
-        List<Value> phis = edge.target().phis();
-        List<Value> arguments = new ArrayList<>(phis.size());
+        FlatList<Value> phis = edge.target().phis();
+        FlatList.Appender<Value> arguments = new FlatList.Appender<>(phis.size());
         for (int i = 0; i < phis.size(); i++) {
             if (keepsPhi(phis.get(i))) {
                 arguments.add(copyOf(edge.arguments().get(i)));
             }
         }
-        return new Edge(copyOf(edge.target()), arguments);
+        return new Edge(copyOf(edge.target()), arguments.list());
     }
 
     /** The copy of a block, made with its phis when first asked for. */

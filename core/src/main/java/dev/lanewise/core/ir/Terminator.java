@@ -1,5 +1,6 @@
 package dev.lanewise.core.ir;
 
+import dev.lanewise.core.FlatList;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -15,11 +16,11 @@ public sealed interface Terminator {
 
     record Unreachable() implements Terminator {}
 
-    default List<Edge> edges() {
+    default FlatList<Edge> edges() {
         return switch (this) {
-            case Jump(var edge) -> List.of(edge);
-            case Branch(_, var ifTrue, var ifFalse) -> List.of(ifTrue, ifFalse);
-            case Return _, Unreachable _ -> List.of();
+            case Jump(var edge) -> FlatList.of(edge);
+            case Branch(_, var ifTrue, var ifFalse) -> FlatList.of(ifTrue, ifFalse);
+            case Return _, Unreachable _ -> FlatList.of();
         };
     }
 

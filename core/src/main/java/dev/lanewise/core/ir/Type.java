@@ -132,7 +132,7 @@ public sealed interface Type {
 
         @Override
         public Vector withLanes(Lanes other) {
-            return new Vector(element, other);
+            return other.equals(lanes) ? this : new Vector(element, other);
         }
 
         @Override
@@ -150,7 +150,7 @@ public sealed interface Type {
 
         @Override
         public Mask withLanes(Lanes other) {
-            return new Mask(laneBits, other);
+            return other.equals(lanes) ? this : new Mask(laneBits, other);
         }
 
         @Override

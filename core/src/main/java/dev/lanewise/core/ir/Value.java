@@ -1,46 +1,34 @@
 package dev.lanewise.core.ir;
 
-import java.util.List;
+import dev.lanewise.core.FlatList;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** The result of one operation in a {@link Function}. Values compare by identity. */
-public final class Value implements Node<Value> {
-    private final int id;
-    private final Op<Value> op;
-    private final Type type;
+public final class Value extends Node<Value> {
+
     private final @Nullable Block block;
     private final int line;
     private String name = "";
-    private @Nullable List<Value> operands;
+    private @Nullable FlatList<Value> operands;
 
     Value(int id, Op<Value> op, @Nullable Block block, int line) {
-        this.id = id;
-        this.op = op;
-        this.type = op.type();
+
+        super(id, op.type(), op);
         this.block = block;
         this.line = line;
     }
 
-    /** A number below {@link Function#valueCount}, for side tables. */
-    public int id() {
-        return id;
-    }
-
     @Override
     public Op<Value> op() {
-        return op;
-    }
-
-    @Override
-    public Type type() {
-        return type;
+        return Objects.requireNonNull(super.op());
     }
 
     /** Those of {@link #op}, listed once. */
-    public List<Value> operands() {
-        List<Value> known = operands;
+    public FlatList<Value> operands() {
+        FlatList<Value> known = operands;
         if (known == null) {
-            known = op.operands();
+            known = op().operands();
             operands = known;
         }
         return known;
@@ -70,18 +58,7 @@ public final class Value implements Node<Value> {
     }
 
     @Override
-    public boolean equals(@Nullable Object other) {
-        return this == other;
-    }
-
-    /** The id, so that hashed collections iterate alike in every run. */
-    @Override
-    public int hashCode() {
-        return id;
-    }
-
-    @Override
     public String toString() {
-        return isConstant() ? type + " " + constant().orElseThrow() : "%" + name + "." + id;
+        return isConstant() ? type() + " " + constant().orElseThrow() : "%" + name + "." + id();
     }
 }

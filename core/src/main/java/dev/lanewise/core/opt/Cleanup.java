@@ -1,5 +1,6 @@
 package dev.lanewise.core.opt;
 
+import dev.lanewise.core.IdMap;
 import dev.lanewise.core.analysis.Loop;
 import dev.lanewise.core.analysis.LoopForest;
 import dev.lanewise.core.ir.Block;
@@ -8,9 +9,7 @@ import dev.lanewise.core.ir.Op;
 import dev.lanewise.core.ir.Rewriter;
 import dev.lanewise.core.ir.Terminator;
 import dev.lanewise.core.ir.Value;
-import java.util.ArrayList;
 import java.util.HashMap;
-import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
@@ -28,10 +27,15 @@ public final class Cleanup {
 
     private static final class Sweep extends Rewriter {
         private final LoopForest loops;
-        private final Map<Value, Value> redundantPhis = new HashMap<>();
-        private final Map<Block, Block> originals = new HashMap<>();
-        private final Map<Op<Value>, List<Value>> available =
-                HashMap.newHashMap(source.valueCount());
+        private final Map<Value, Value> redundantPhis = new IdMap<>();
+        private final Map<Block, Block> originals = new IdMap<>(source.blocks().size());
+
+        /** For each operation, the latest value that computes it. */
+        private final Map<Op<Value>, Value> available = HashMap.newHashMap(source.valueCount());
+
+        /** For such a value, the one that was the latest before it. */
+        private final Map<Value, Value> earlier = new IdMap<>();
+
         private final Folder<Value> folder = new Folder<>(this::place);
         private Block current;
 
@@ -98,7 +102,7 @@ public final class Cleanup {
 
         @Override
         protected Value rewrite(Value value) {
-            return folder.emit(value.op().map(this::copyOf));
+            return folder.emit(onCopies(value));
         }
 
         @Override
@@ -115,18 +119,21 @@ public final class Cleanup {
             if (op instanceof Op.Leaf<Value> || op instanceof Op.Effect<Value>) {
                 return out.emit(op);
             }
-            List<Value> twins = available.computeIfAbsent(op, _ -> new ArrayList<>(1));
-            for (int i = twins.size() - 1; i >= 0; i--) {
-                Value twin = twins.get(i);
+            Value latest = available.get(op);
+            for (Value twin = latest; twin != null; twin = earlier.get(twin)) {
                 Block home = originals.get(twin.block());
-                if (home != null && loops.dominators().dominates(home, current)) {
+                if (home != null
+                        && (home.equals(current) || loops.dominators().dominates(home, current))) {
                     return twin;
                 }
             }
             Block resume = out.block();
             Value value = out.moveTo(copyOf(op.isSpeculatable() ? hoisted(op) : current)).emit(op);
             out.moveTo(resume);
-            twins.add(value);
+            available.put(op, value);
+            if (latest != null) {
+                earlier.put(value, latest);
+            }
             return value;
         }
 

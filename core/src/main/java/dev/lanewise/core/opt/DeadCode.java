@@ -1,5 +1,6 @@
 package dev.lanewise.core.opt;
 
+import dev.lanewise.core.FlatList;
 import dev.lanewise.core.ir.Block;
 import dev.lanewise.core.ir.Function;
 import dev.lanewise.core.ir.Op;
@@ -18,19 +19,47 @@ public final class DeadCode extends Rewriter {
     private DeadCode(Function function) {
         super(function);
         live = new boolean[function.valueCount()];
-        function.blocks().stream().filter(Block::isTerminated).forEach(this::markRoots);
+        for (Block block : function.blocks()) {
+            if (block.isTerminated()) {
+                markRoots(block);
+            }
+        }
         while (!pending.isEmpty()) {
             Value value = pending.pop();
             Block block = value.block();
             if (block != null && value.op() instanceof Op.Phi<Value>) {
-                block.predecessors().forEach(from -> mark(from.argumentFor(value)));
+                for (Block from : block.predecessors()) {
+                    mark(from.argumentFor(value));
+                }
             }
-            value.operands().forEach(this::mark);
+            for (Value operand : value.operands()) {
+                mark(operand);
+            }
         }
     }
 
+    /** Returns the function itself if nothing in it is dead. */
     public static Function remove(Function function) {
-        return new DeadCode(function).run();
+        DeadCode pass = new DeadCode(function);
+        return pass.findsAny() ? pass.run() : function;
+    }
+
+    private boolean findsAny() {
+        for (Block block : source.blocks()) {
+            if (!areLive(block.phis()) || !areLive(block.body())) {
+                return true;
+            }
+        }
+        return false;
+    }
+
+    private boolean areLive(FlatList<Value> values) {
+        for (Value value : values) {
+            if (!live[value.id()]) {
+                return false;
+            }
+        }
+        return true;
     }
 
     private void markRoots(Block block) {

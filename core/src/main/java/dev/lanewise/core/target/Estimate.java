@@ -43,8 +43,16 @@ public record Estimate(Cycles straightLine, List<LoopCost> loops) {
      * @param carriedLatency the longest chain from one iteration's phi to the next one's
      * @param spills how many more vector and predicate registers it needs than there are; the times
      *     leave out what that costs
+     * @param unrolled the throughput bound with 2, 4 and 8 copies of its vector work under one
+     *     counter and branch. The list ends where the registers might not suffice
      */
-    public record LoopCost(Cycles throughput, Cycles carriedLatency, int spills) {
+    public record LoopCost(
+            Cycles throughput, Cycles carriedLatency, int spills, List<Cycles> unrolled) {
+        /** A loop of which nothing is known but what it costs as it stands. */
+        public LoopCost(Cycles throughput, Cycles carriedLatency, int spills) {
+            this(throughput, carriedLatency, spills, List.of());
+        }
+
         public Cycles perIteration() {
             return throughput.max(carriedLatency);
         }

@@ -46,6 +46,14 @@ public interface TargetTransformInfo {
      */
     boolean foldsScaledIndex(Type.Vector accessed, int scale);
 
+    /**
+     * From how many registers' worth of a value on its code only repeats. Where neighbouring
+     * registers share an access or its address, that is two.
+     */
+    default int registersThatRepeat() {
+        return 1;
+    }
+
     /** Whether a vector can be told to use only its first lanes at no cost, as on RISC-V. */
     default boolean hasExplicitVectorLength() {
         return false;

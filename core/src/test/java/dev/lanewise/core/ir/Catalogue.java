@@ -8,15 +8,18 @@ import dev.lanewise.core.ir.Type.Vector;
 import dev.lanewise.core.ir.Type.Wide;
 import java.util.ArrayList;
 import java.util.List;
-import org.jspecify.annotations.Nullable;
 
 /** Every kind of operation, on every combination of types that the rules allow. */
 public final class Catalogue {
     /** An operand that stands for any value of its type. */
-    public record Hole(Type type) implements Node<Hole> {
+    public static final class Hole extends Node<Hole> {
+        public Hole(Type type) {
+            super(0, type, null);
+        }
+
         @Override
-        public @Nullable Op<Hole> op() {
-            return null;
+        public String toString() {
+            return type().toString();
         }
     }
 
@@ -49,7 +52,7 @@ public final class Catalogue {
     }
 
     private void addForAnyShape(Hole x) {
-        Hole condition = new Hole(x.type.condition());
+        Hole condition = new Hole(x.type().condition());
         for (UnaryOp op : UnaryOp.values()) {
             ops.add(new Unary<>(op, x));
         }
@@ -70,11 +73,11 @@ public final class Catalogue {
         ops.add(new Fma<>(x, x, x));
         ops.add(new Select<>(condition, x, x));
         for (Hole mask : new Hole[] {null, condition}) {
-            ops.add(new Load<>(x.type, ADDRESS, mask));
+            ops.add(new Load<>(x.type(), ADDRESS, mask));
             ops.add(new Store<>(ADDRESS, x, mask));
             for (Type indexes : types) {
                 ops.add(new Scatter<>(ADDRESS, new Hole(indexes), x, mask));
-                if (x.type instanceof Vector vector) {
+                if (x.type() instanceof Vector vector) {
                     ops.add(new Gather<>(vector, ADDRESS, new Hole(indexes), mask));
                 }
             }

@@ -2,6 +2,7 @@ package dev.lanewise.transforms.pass;
 
 import static dev.lanewise.core.ir.BinaryOp.*;
 
+import dev.lanewise.core.FlatList;
 import dev.lanewise.core.ir.Op;
 import dev.lanewise.core.ir.Op.*;
 import dev.lanewise.vplan.BasicBlock;
@@ -11,10 +12,7 @@ import dev.lanewise.vplan.PlanEditor;
 import dev.lanewise.vplan.PlanValue;
 import dev.lanewise.vplan.Recipe;
 import dev.lanewise.vplan.Recipe.*;
-import java.util.ArrayDeque;
-import java.util.Deque;
 import java.util.HashMap;
-import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 
@@ -27,21 +25,25 @@ public final class Simplification {
 
     public static void run(Plan plan) {
         removeDead(plan);
+        int edits = plan.edits();
         simplify(plan);
         share(plan);
-        removeDead(plan);
+        if (plan.edits() != edits) {
+            removeDead(plan);
+        }
     }
 
     private static void simplify(Plan plan) {
+        PlanEditor out = PlanEditor.atEnd(plan, plan.entry());
         for (PlanValue value : plan.values()) {
             Op<PlanValue> op = value.op();
-            PlanValue simpler = op == null ? null : PlanEditor.before(plan, value).simplify(op);
+            PlanValue simpler = op == null ? null : out.moveBefore(value).simplify(op);
             if (simpler != null) {
                 value.replaceWith(simpler);
                 continue;
             }
             BasicBlock block = Objects.requireNonNull(value.block());
-            BasicBlock home = PlanEditor.hoisted(value.recipe(), block);
+            BasicBlock home = PlanEditor.hoisted(value, block);
             if (!home.equals(block)) {
                 home.insert(value, home.branch());
             }
@@ -50,7 +52,7 @@ public final class Simplification {
 
     private static void share(Plan plan) {
         PlanDominance dominance = new PlanDominance(plan);
-        List<PlanValue> values = plan.values();
+        FlatList<PlanValue> values = plan.values();
         Map<Recipe, PlanValue> available = HashMap.newHashMap(values.size());
         for (PlanValue value : values) {
             if (isPure(value.recipe())) {
@@ -81,19 +83,21 @@ public final class Simplification {
 
     /** Marks from the effects, so that a cycle through a phi dies too. */
     public static void removeDead(Plan plan) {
-        List<PlanValue> values = plan.values();
+        FlatList<PlanValue> values = plan.values();
         boolean[] live = new boolean[plan.valueCount()];
-        Deque<PlanValue> pending = new ArrayDeque<>();
+        FlatList.Appender<PlanValue> marked = new FlatList.Appender<>(live.length);
         for (PlanValue value : values) {
-            if (value.recipe().hasSideEffect()) {
-                pending.push(value);
+            if (value.hasSideEffect()) {
+                live[value.id()] = true;
+                marked.add(value);
             }
         }
-        while (!pending.isEmpty()) {
-            PlanValue value = pending.pop();
-            if (!live[value.id()]) {
-                live[value.id()] = true;
-                value.operands().forEach(pending::push);
+        for (PlanValue value : marked.list()) {
+            for (PlanValue operand : value.operands()) {
+                if (!live[operand.id()]) {
+                    live[operand.id()] = true;
+                    marked.add(operand);
+                }
             }
         }
         for (int i = values.size() - 1; i >= 0; i--) {

@@ -16,9 +16,14 @@ import dev.lanewise.vplan.Recipe.*;
 import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
-/** Lists the lane counts, unroll factors and tail styles of each variant, and prices them. */
+/**
+ * Lists the lane counts, unroll factors and tail styles of each variant, and prices them. An
+ * epilogue of narrower vectors needs a selection of its own, so it is priced only if it could win.
+ */
 final class Candidates {
     private static final List<Integer> UNROLL_FACTORS = List.of(1, 2, 4, 8);
 
@@ -28,11 +33,28 @@ final class Candidates {
     /** What a vector gains by not straddling two cache lines. */
     private static final Cycles SAVED_BY_ALIGNING = new Cycles(0.15);
 
+    /** A choice, and its price once that is known. */
+    private static final class Entry {
+        final Variant variant;
+        final Choice choice;
+        final List<Stage> stages;
+        @Nullable Outcome<Candidate> priced;
+
+        Entry(Variant variant, Choice choice) {
+            this.variant = variant;
+            this.choice = choice;
+            stages = variant.stages(choice);
+        }
+
+        boolean isNarrower(Stage stage) {
+            return stage.lanes().minimum() < choice.lanes().minimum();
+        }
+    }
+
     private final TargetTransformInfo target;
     private final Options options;
     private final Rival rival;
-    private final List<Candidate> priced = new ArrayList<>();
-    private final List<Refusal> refusals = new ArrayList<>();
+    private final List<Entry> entries = new ArrayList<>();
 
     Candidates(TargetTransformInfo target, Options options, Rival rival) {
         this.target = target;
@@ -40,12 +62,46 @@ final class Candidates {
         this.rival = rival;
     }
 
-    List<Candidate> priced() {
-        return priced;
+    /** The cheapest candidate, and of equals the first. */
+    Optional<Candidate> best() {
+        double least = Double.POSITIVE_INFINITY;
+        for (Entry entry : entries) {
+            if (!entry.isNarrower(entry.stages.getLast())) {
+                least = Math.min(least, timeOf(priceOf(entry)));
+            }
+        }
+        Candidate best = null;
+        for (Entry entry : entries) {
+            boolean couldWin = entry.priced != null || timeOf(price(entry, true)) <= least;
+            if (couldWin
+                    && priceOf(entry) instanceof Outcome.Done(var it)
+                    && (best == null || it.perElement().compareTo(best.perElement()) < 0)) {
+                best = it;
+                least = Math.min(least, it.perElement().count());
+            }
+        }
+        return Optional.ofNullable(best);
+    }
+
+    /** Every candidate, including those that could not win. */
+    List<Candidate> all() {
+        List<Candidate> all = new ArrayList<>();
+        for (Entry entry : entries) {
+            if (priceOf(entry) instanceof Outcome.Done(var candidate)) {
+                all.add(candidate);
+            }
+        }
+        return all;
     }
 
     /** Why the other choices cannot be compiled. */
     List<Refusal> refusals() {
+        List<Refusal> refusals = new ArrayList<>();
+        for (Entry entry : entries) {
+            if (priceOf(entry) instanceof Outcome.Refused(var refusal)) {
+                refusals.add(refusal);
+            }
+        }
         return refusals;
     }
 
@@ -66,10 +122,7 @@ final class Candidates {
                     continue;
                 }
                 for (TailStyle tail : tails) {
-                    switch (price(variant, new Choice(lanes, unroll, tail))) {
-                        case Outcome.Done(var candidate) -> priced.add(candidate);
-                        case Outcome.Refused(var refusal) -> refusals.add(refusal);
-                    }
+                    entries.add(new Entry(variant, new Choice(lanes, unroll, tail)));
                 }
             }
         }
@@ -91,20 +144,42 @@ final class Candidates {
         return styles;
     }
 
-    /** Each stage takes what whole vectors it can, and leaves half of one on average. */
-    private Outcome<Candidate> price(Variant variant, Choice choice) {
+    private Outcome<Candidate> priceOf(Entry entry) {
+        if (entry.priced == null) {
+            entry.priced = price(entry, false);
+        }
+        return entry.priced;
+    }
+
+    private static double timeOf(Outcome<Candidate> priced) {
+        return priced instanceof Outcome.Done(var it)
+                ? it.perElement().count()
+                : Double.POSITIVE_INFINITY;
+    }
+
+    /**
+     * Each stage takes what whole vectors it can, and leaves half of one on average.
+     *
+     * @param narrowerIsFree whether to give a lower bound, which needs no price of narrower vectors
+     */
+    private Outcome<Candidate> price(Entry entry, boolean narrowerIsFree) {
+        Variant variant = entry.variant;
+        Choice choice = entry.choice;
         double trips = (double) variant.wide().typicalTrips();
         double left = trips;
         Cycles total = Cycles.ZERO;
         Lanes main = choice.lanes().times(choice.unroll());
-        for (Stage stage : variant.stages(choice)) {
+        for (Stage stage : entry.stages) {
             if (stage.role() == Stage.Role.HEAD) {
                 total =
                         total.plus(CallCosts.STAGE)
                                 .plus(SAVED_BY_ALIGNING.times(-trips / stage.lanes().minimum()));
                 continue;
             }
-            Outcome<StageCost> cost = variant.cost(stage.lanes());
+            Outcome<StageCost> cost =
+                    narrowerIsFree && entry.isNarrower(stage)
+                            ? Outcome.of(StageCost.FREE)
+                            : variant.cost(stage.lanes());
             if (cost instanceof Outcome.Refused(var refusal)) {
                 return refusal.outcome();
             }

@@ -2,6 +2,7 @@ package dev.lanewise.transforms.planner;
 
 import static dev.lanewise.core.ir.BinaryOp.*;
 
+import dev.lanewise.core.IdMap;
 import dev.lanewise.core.analysis.Loop;
 import dev.lanewise.core.ir.BinaryOp;
 import dev.lanewise.core.ir.Block;
@@ -15,7 +16,6 @@ import dev.lanewise.core.ir.Terminator;
 import dev.lanewise.core.ir.Type.Scalar;
 import dev.lanewise.core.ir.Value;
 import dev.lanewise.vplan.Recipe.*;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 
@@ -23,8 +23,8 @@ import java.util.Map;
 final class Isolation {
     private final Loop loop;
     private final IrBuilder out;
-    private final Map<Value, Value> values = new HashMap<>();
-    private final Map<Block, Block> blocks = new HashMap<>();
+    private final Map<Value, Value> values = new IdMap<>();
+    private final Map<Block, Block> blocks = new IdMap<>();
     private final Block exit;
     private boolean hasExit;
 

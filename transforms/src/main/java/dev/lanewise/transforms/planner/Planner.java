@@ -168,17 +168,15 @@ public final class Planner {
     private Outcome<Decision> choose(Draft prepared, List<Variant> variants, Rival rival) {
         Candidates all = new Candidates(target, options, rival);
         variants.forEach(all::addFor);
-        refusals.addAll(all.refusals());
-        List<Candidate> candidates = all.priced();
-        if (candidates.isEmpty()) {
+        if (!(all.best().orElse(null) instanceof Candidate best)) {
+            refusals.addAll(all.refusals());
             return refusals.stream()
                     .min(Comparator.comparing(it -> it.kind() == Kind.COST))
                     .orElseThrow()
                     .outcome();
         }
-        Candidate best =
-                candidates.stream().min(Comparator.comparing(Candidate::perElement)).orElseThrow();
-        trace.priced(() -> Candidate.costs(candidates, best, rival));
+
+        trace.priced(() -> Candidate.costs(all.all(), best, rival));
         if (!options.force()
                 && rival.scalar().count() < LEAST_SPEEDUP * best.perElement().count()) {
             return notFaster(prepared).outcome();

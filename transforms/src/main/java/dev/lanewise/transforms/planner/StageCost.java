@@ -2,6 +2,7 @@ package dev.lanewise.transforms.planner;
 
 import dev.lanewise.core.target.Cycles;
 import dev.lanewise.core.target.Estimate;
+import java.util.Optional;
 
 /**
  * What a loop of whole vectors costs at one lane count.
@@ -25,6 +26,13 @@ record StageCost(Estimate.LoopCost loop, Cycles around, Cycles stall) {
     /** A store and a load, for each register too many. */
     private static final Cycles SPILL = new Cycles(0.75);
 
+    /** Combining two registers of an accumulator. */
+    private static final Cycles COLLAPSING_STEP = new Cycles(2);
+
+    static final StageCost FREE =
+            new StageCost(
+                    new Estimate.LoopCost(Cycles.ZERO, Cycles.ZERO, 0), Cycles.ZERO, Cycles.ZERO);
+
     /** One iteration under a perfect scheduler. */
     Cycles ideal() {
         return loop.perIteration().plus(stall).plus(SPILL.times(loop.spills()));
@@ -43,5 +51,23 @@ record StageCost(Estimate.LoopCost loop, Cycles around, Cycles stall) {
 
     boolean waitsForItself() {
         return loop.carriedLatency().compareTo(loop.throughput().times(TIGHT_LATENCY)) >= 0;
+    }
+
+    /**
+     * The cost with two, four or eight times the lanes, if those run side by side without meeting
+     * and surely find registers. Each doubling adds a step to the collapsing of what they carry.
+     */
+    Optional<StageCost> unrolled(int factor, boolean carriesVectors) {
+        int doublings = Integer.numberOfTrailingZeros(factor);
+        if (doublings > loop.unrolled().size()) {
+            return Optional.empty();
+        }
+        Cycles collapsing = COLLAPSING_STEP.times(carriesVectors ? doublings : 0);
+        return Optional.of(
+                new StageCost(
+                        new Estimate.LoopCost(
+                                loop.unrolled().get(doublings - 1), loop.carriedLatency(), 0),
+                        around.plus(collapsing),
+                        stall));
     }
 }

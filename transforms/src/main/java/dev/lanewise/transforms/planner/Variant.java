@@ -35,8 +35,8 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.function.Predicate;
-import java.util.stream.Stream;
 
 /** One wide plan for a loop, and what it costs at each lane count. */
 final class Variant {
@@ -54,6 +54,9 @@ final class Variant {
     private final TargetTransformInfo target;
     private final Map<Lanes, Outcome<StageCost>> costs = new HashMap<>();
     private final Map<Lanes, RegisterUsage> usages = new HashMap<>();
+    private final boolean hasIndependentLanes;
+    private final boolean carriesVectors;
+    private final boolean hasAccessToAlign;
     private int narrowestBits = Long.SIZE;
     private int widestBits = Byte.SIZE;
 
@@ -79,6 +82,9 @@ final class Variant {
             }
         }
         narrowestBits = Math.min(narrowestBits, widestBits);
+        hasIndependentLanes = IndependentLanes.holdFor(wide);
+        hasAccessToAlign = Alignment.anchor(wide.plan()).isPresent();
+        carriesVectors = wide.loop().phis().size() > 1;
     }
 
     String name() {
@@ -200,7 +206,7 @@ final class Variant {
                 && wide.loop().inner() == null
                 && vectorBits() > 128
                 && wide.typicalTrips() > 4L * main.minimum()
-                && Alignment.anchor(wide.plan()).isPresent();
+                && hasAccessToAlign;
     }
 
     /** Finds the register usage at all the lane counts in one sweep. */
@@ -216,35 +222,55 @@ final class Variant {
     }
 
     private boolean fitsRegisters(Lanes lanes) {
-        return Stream.of(RegisterClass.VECTOR, RegisterClass.PREDICATE)
-                .allMatch(it -> usage(lanes).total(it) <= target.registerCount(it));
+        return fits(usage(lanes), RegisterClass.VECTOR)
+                && fits(usage(lanes), RegisterClass.PREDICATE);
+    }
+
+    private boolean fits(RegisterUsage usage, RegisterClass registers) {
+        return usage.total(registers) <= target.registerCount(registers);
     }
 
     /** One iteration of a loop of whole vectors, from the instructions that it would have. */
     Outcome<StageCost> cost(Lanes lanes) {
-        return costs.computeIfAbsent(
-                lanes,
-                _ -> {
-                    Staging.Layout alone =
-                            new Staging.Layout(
-                                    List.of(new Stage(Role.MAIN, lanes)),
-                                    Long.MAX_VALUE,
-                                    false,
-                                    false);
-                    return finish(alone, Trace.NONE).map(plan -> price(plan, lanes));
-                });
+        Outcome<StageCost> cost = costs.get(lanes);
+        if (cost == null) {
+            cost = byRepeating(lanes).map(Outcome::of).orElseGet(() -> bySelecting(lanes));
+            costs.put(lanes, cost);
+        }
+        return cost;
+    }
+
+    /** Once every vector fills a register, more lanes are more copies of the same instructions. */
+    private Optional<StageCost> byRepeating(Lanes lanes) {
+        int whole = Math.max(vectorBits() / narrowestBits, fewestLanes);
+        int factor = lanes.minimum() / (whole * target.registersThatRepeat());
+        if (factor < 2 || !hasIndependentLanes || stalls(lanes)) {
+            return Optional.empty();
+        }
+        return cost(lanes.dividedBy(factor)) instanceof Outcome.Done(var once)
+                ? once.unrolled(factor, carriesVectors)
+                : Optional.empty();
+    }
+
+    private Outcome<StageCost> bySelecting(Lanes lanes) {
+        Staging.Layout alone =
+                new Staging.Layout(
+                        List.of(new Stage(Role.MAIN, lanes)), Long.MAX_VALUE, false, false);
+        return finish(alone, Trace.NONE).map(plan -> price(plan, lanes));
+    }
+
+    private boolean stalls(Lanes lanes) {
+        return lanes.count(target.expectedVScale()) > wide.laneBounds().withoutStalls();
     }
 
     private StageCost price(Plan plan, Lanes lanes) {
         Estimate estimate = target.estimate(PlanLowering.standalone(plan));
         List<Estimate.LoopCost> loops = estimate.loops();
-        boolean stalls = lanes.count(target.expectedVScale()) > wide.laneBounds().withoutStalls();
+
         return new StageCost(
-                loops.isEmpty()
-                        ? new Estimate.LoopCost(Cycles.ZERO, Cycles.ZERO, 0)
-                        : loops.getFirst(),
+                loops.isEmpty() ? StageCost.FREE.loop() : loops.getFirst(),
                 estimate.straightLine(),
-                stalls ? FORWARDING_STALL : Cycles.ZERO);
+                stalls(lanes) ? FORWARDING_STALL : Cycles.ZERO);
     }
 
     Outcome<Plan> finish(Staging.Layout layout, Trace trace) {

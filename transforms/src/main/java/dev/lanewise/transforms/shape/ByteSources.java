@@ -2,6 +2,7 @@ package dev.lanewise.transforms.shape;
 
 import static dev.lanewise.core.ir.BinaryOp.*;
 
+import dev.lanewise.core.IdMap;
 import dev.lanewise.core.analysis.Graphs;
 import dev.lanewise.core.ir.CastOp;
 import dev.lanewise.core.ir.Op.*;
@@ -9,7 +10,6 @@ import dev.lanewise.core.ir.Type.Scalar;
 import dev.lanewise.vplan.PlanValue;
 import dev.lanewise.vplan.Recipe.*;
 import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -29,7 +29,7 @@ final class ByteSources {
 
     private static final Source ZERO = new Zero();
 
-    private final Map<PlanValue, List<Source>> known = new HashMap<>();
+    private final Map<PlanValue, List<Source>> known = new IdMap<>();
 
     /** The bytes of an integer of 8 bits or more, least significant first. */
     List<Source> of(PlanValue value) {

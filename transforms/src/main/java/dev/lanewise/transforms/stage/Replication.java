@@ -45,7 +45,7 @@ public final class Replication {
         for (PlanValue value : draft.plan().values()) {
             Op<PlanValue> op = value.op();
             if (op == null || isScalarAccess(op) || draft.target().supports(op)) {
-                adjacent &= !value.recipe().touchesMemory() && !value.recipe().hasSideEffect();
+                adjacent &= !value.recipe().touchesMemory() && !value.hasSideEffect();
                 continue;
             }
             if (!hasOneAddressPerLane(op) || draft.isScalable()) {
