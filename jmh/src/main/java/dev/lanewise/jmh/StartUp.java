@@ -1,7 +1,6 @@
 package dev.lanewise.jmh;
 
 import static dev.lanewise.jmh.Sources.repeat;
-import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.io.IOException;
 import java.nio.file.Files;
@@ -143,7 +142,7 @@ public final class StartUp {
         long ticks = childTicks();
         for (int i = 0; i < RUNS; i++) {
             long start = System.nanoTime();
-            run(command, folder);
+            Sources.run(command, folder);
             nanos.add(System.nanoTime() - start);
         }
         nanos.sort(Comparator.naturalOrder());
@@ -154,21 +153,7 @@ public final class StartUp {
     private static double heapMegabytes(List<String> command, Path folder)
             throws IOException, InterruptedException {
         List<String> asking = Stream.concat(command.stream(), Stream.of("heap")).toList();
-        return Long.parseLong(run(asking, folder)) / 1e6;
-    }
-
-    private static String run(List<String> command, Path folder)
-            throws IOException, InterruptedException {
-        Process process =
-                new ProcessBuilder(command)
-                        .directory(folder.toFile())
-                        .redirectError(ProcessBuilder.Redirect.INHERIT)
-                        .start();
-        String output = new String(process.getInputStream().readAllBytes(), UTF_8);
-        if (process.waitFor() != 0) {
-            throw new IllegalStateException(command + " failed");
-        }
-        return output;
+        return Long.parseLong(Sources.run(asking, folder)) / 1e6;
     }
 
     /** The user and system time of the children that have ended: fields 16 and 17 in proc(5). */

@@ -1,5 +1,6 @@
 package dev.lanewise.core.bytecode;
 
+import dev.lanewise.core.Refusal;
 import dev.lanewise.core.bytecode.Operand.Reference;
 import dev.lanewise.core.ir.BinaryOp;
 import dev.lanewise.core.ir.Function;
@@ -20,6 +21,14 @@ import java.util.Set;
 final class Invariants {
     /** How deep the arithmetic in a row's index may nest. */
     private static final int MAX_INDEX_DEPTH = 4;
+
+    /** A method handle takes 255 slots, and linking a kernel needs a few of its own. */
+    private static final int MAX_ARGUMENT_SLOTS = 240;
+
+    /** These keep the site's method within what HotSpot compiles. */
+    private static final int MAX_WRITTEN_FIELDS = 64;
+
+    private static final int MAX_GUARDS = 200;
 
     private final Function function;
     private final List<Argument> arguments = new ArrayList<>();
@@ -182,6 +191,25 @@ final class Invariants {
             if (guard instanceof Guard.Null(var source) && fetched.contains(source)) {
                 throw Obstacles.objects("uses a reference that is null");
             }
+        }
+    }
+
+    /** Refuses what no call site could fetch, check and pass. */
+    void requireWithinLimits(int writtenFields) throws Untranslatable {
+        int slots = function.parameters().stream().mapToInt(Invariants::slotsOf).sum();
+        requireAtMost(slots, MAX_ARGUMENT_SLOTS, "the loop's inputs take over %d slots");
+        requireAtMost(writtenFields, MAX_WRITTEN_FIELDS, "the loop writes over %d fields");
+        requireAtMost(guards.size(), MAX_GUARDS, "the loop needs over %d checks of its objects");
+    }
+
+    /** A pointer is passed as an object and a {@code long} offset. */
+    private static int slotsOf(Value parameter) {
+        return parameter.type() == Scalar.PTR ? 3 : parameter.type().laneBits() / Integer.SIZE;
+    }
+
+    private static void requireAtMost(int count, int limit, String excess) throws Untranslatable {
+        if (count > limit) {
+            throw new Untranslatable(Refusal.Kind.LIMIT, excess.formatted(limit) + "; split it");
         }
     }
 

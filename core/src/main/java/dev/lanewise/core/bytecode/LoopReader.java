@@ -125,6 +125,7 @@ public final class LoopReader {
         invariants.fetchUnusedReferences();
         ir.begin("exit", List.of(ir.exit));
         handBack(header.phis());
+        invariants.requireWithinLimits(fields.size());
         ir.finish();
         return new JavaLoop(
                 locals,

@@ -77,8 +77,12 @@ final class Site implements InstalledCode.Dependent, Backoff.Owner, Control.Swit
 
     /** What an entry that finds the switch cold is to call, or null. */
     @Nullable MethodHandle handleForEntry() {
-        // Every eager entry waits for the compilation, of which the first counts.
-        if (state == State.NEW && (engine.mode().eager() || claim())) {
+        if (state == State.NEW && engine.mode().eager()) {
+            // Every eager entry waits for the compilation, until one has given up waiting.
+            if (request(State.NEW, null)) {
+                claim();
+            }
+        } else if (state == State.NEW && claim()) {
             request(State.NEW, null);
         }
         if (state != State.WAITING) {
@@ -90,7 +94,7 @@ final class Site implements InstalledCode.Dependent, Backoff.Owner, Control.Swit
 
     /** One entry asks for the compilation, and until it is done the others cost nothing. */
     private synchronized boolean claim() {
-        if (isRequested) {
+        if (isRequested || state != State.NEW) {
             return false;
         }
         gate.fix(null);
@@ -98,8 +102,8 @@ final class Site implements InstalledCode.Dependent, Backoff.Owner, Control.Swit
         return true;
     }
 
-    /** A compilation in the queue does not keep the loop's class loaded. */
-    private void request(State expected, @Nullable Sample sample) {
+    /** Whether a compilation was queued. There it does not keep the loop's class loaded. */
+    private boolean request(State expected, @Nullable Sample sample) {
         WeakReference<Site> queued = new WeakReference<>(this);
         try {
             engine.executor()
@@ -109,12 +113,14 @@ final class Site implements InstalledCode.Dependent, Backoff.Owner, Control.Swit
                                     site.compile(expected, sample);
                                 }
                             });
+            return true;
         } catch (StackOverflowError e) {
             isRequested = false;
             gate.cool();
         } catch (RuntimeException | Error noThread) {
             failed(noThread);
         }
+        return false;
     }
 
     private void compile(State expected, @Nullable Sample sample) {

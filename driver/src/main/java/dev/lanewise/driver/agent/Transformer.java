@@ -41,15 +41,12 @@ final class Transformer implements ClassFileTransformer {
         if (name == null || (name.startsWith("dev/lanewise/") && ownDomain.equals(domain))) {
             return null;
         }
-        InstalledCode.Seen file = engine.installed().loading(module, name, domain, classFile);
-        if (loader == null || isInJdk(module, loader)) {
-            return null;
-        }
         String className = name.replace('/', '.');
-        if (!classes.accepts(className)) {
-            return null;
-        }
         try {
+            InstalledCode.Seen file = engine.installed().loading(module, name, domain, classFile);
+            if (loader == null || isInJdk(module, loader) || !classes.accepts(className)) {
+                return null;
+            }
             if (ClassRewriter.knowsVersionOf(classFile)) {
                 return engine.prepare(module, name, file, classFile);
             }

@@ -3,6 +3,7 @@ package dev.lanewise.driver.agent;
 import static dev.lanewise.driver.agent.Application.FORCED;
 import static dev.lanewise.driver.agent.Application.NATIVE_ACCESS;
 import static dev.lanewise.driver.agent.Application.RESULT;
+import static dev.lanewise.driver.agent.Application.assertOneLine;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertFalse;
 import static org.junit.jupiter.api.Assertions.assertTrue;
@@ -131,18 +132,6 @@ class AgentIT {
             assertEquals("", result.out());
             assertOneLine(result, "'" + value + "'");
         }
-    }
-
-    @Test
-    void withoutNativeAccessLoopsRunAsWritten() throws IOException {
-        Application app = Application.printingResult(folder);
-        Command.Result result =
-                Command.java("--illegal-native-access=deny", app.agent(FORCED))
-                        .with("-cp", app.classes().toString(), "app.Main")
-                        .run();
-        assertEquals(RESULT, result.successfulOut());
-        assertOneLine(result, NATIVE_ACCESS);
-        assertTrue(app.report().contains("native access is denied"));
     }
 
     @Test
@@ -337,10 +326,5 @@ class AgentIT {
         Path jar = folder.resolve("rival.jar");
         new JarOutputStream(Files.newOutputStream(jar), manifest).close();
         return "-javaagent:" + jar + "=" + when;
-    }
-
-    private static void assertOneLine(Command.Result result, String text) {
-        assertEquals(1, result.err().lines().count(), result.err());
-        assertTrue(result.err().contains(text), result.err());
     }
 }

@@ -1,5 +1,6 @@
 package dev.lanewise.driver.agent;
 
+import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertFalse;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
@@ -9,6 +10,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Map;
+import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /** A program in the package {@code app}, on disk, for a JVM of its own with the packaged agent. */
@@ -61,6 +63,16 @@ record Application(Path folder) {
         return build(folder, "IO.print(Loops.get());", "");
     }
 
+    /** A JVM for a short program, in which the JIT compiler and the collector do not matter. */
+    static Command quickJava(String... arguments) {
+        return Command.java("-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC").with(arguments);
+    }
+
+    static void assertOneLine(Command.Result result, String text) {
+        assertEquals(1, result.err().lines().count(), result.err());
+        assertTrue(result.err().contains(text), result.err());
+    }
+
     Path classes() {
         return folder.resolve("classes");
     }
@@ -82,6 +94,13 @@ record Application(Path folder) {
         String report = Files.readString(folder.resolve("report.json"));
         assertFalse(report.contains("\"error\""), report);
         return report;
+    }
+
+    long nativeCalls(String method) throws IOException {
+        String line = "\"method\": \"" + method + "\".*\"nativeCalls\": (\\d+)";
+        Matcher found = Pattern.compile(line).matcher(report());
+        assertTrue(found.find(), report());
+        return Long.parseLong(found.group(1));
     }
 
     void assertRanNatively(String... methods) throws IOException {

@@ -51,6 +51,7 @@ class ProcessorsIT {
         Command.Result result = run(x86("core2duo"));
         assertEquals(RESULT, result.successfulOut());
         assertEquals(1, result.err().lines().filter(line -> line.startsWith("lanewise:")).count());
+        assertTrue(new Application(folder).report().contains("older than x86-64-v2"));
     }
 
     @Test

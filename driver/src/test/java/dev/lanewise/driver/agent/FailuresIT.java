@@ -1,0 +1,102 @@
+package dev.lanewise.driver.agent;
+
+import static dev.lanewise.driver.agent.Application.FORCED;
+import static dev.lanewise.driver.agent.Application.NATIVE_ACCESS;
+import static dev.lanewise.driver.agent.Application.RESULT;
+import static dev.lanewise.driver.agent.Application.assertOneLine;
+import static dev.lanewise.driver.agent.Application.quickJava;
+import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertTrue;
+
+import dev.lanewise.testing.Command;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.api.parallel.Execution;
+import org.junit.jupiter.api.parallel.ExecutionMode;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+/** Where the packaged agent cannot work, the program runs as written and the user learns why. */
+@Execution(ExecutionMode.CONCURRENT)
+class FailuresIT {
+    @TempDir Path folder;
+
+    @ParameterizedTest
+    @CsvSource({
+        "-Dos.name=Plan9, compile=eager, this is Plan9",
+        "-Dos.arch=riscv64, target=native+gfni, on riscv64",
+        "--illegal-native-access=deny, compile=eager, " + NATIVE_ACCESS,
+        "--illegal-native-access=deny, compile=background, " + NATIVE_ACCESS,
+        "--illegal-native-access=deny, target=x86-64-v2, " + NATIVE_ACCESS
+    })
+    void anUnsupportedHostGetsOneLine(String flag, String options, String cause)
+            throws IOException {
+        Application app = Application.printingResult(folder);
+        Command.Result result =
+                quickJava(flag, app.agent(options), "-cp", app.classes().toString(), "app.Main")
+                        .run();
+        assertEquals(RESULT, result.successfulOut());
+        assertOneLine(result, cause);
+        assertTrue(app.report().contains(cause), app.report());
+    }
+
+    @Test
+    void newerClassFilesGetOneLine() throws IOException {
+        String main =
+                """
+                for (String name : List.of("app.First", "app.Second")) {
+                    try { Class.forName(name); } catch (UnsupportedClassVersionError e) { IO.print("new "); }
+                }
+                IO.print(Loops.get());
+                """;
+        Application app = Application.build(folder, main, "class First {} class Second {}");
+        for (String name : new String[] {"First", "Second"}) {
+            Path file = app.classes().resolve("app/" + name + ".class");
+            byte[] bytes = Files.readAllBytes(file);
+            bytes[7] = 120;
+            Files.write(file, bytes);
+        }
+        Command.Result result = app.run(quickJava(), FORCED);
+        assertEquals("new new " + RESULT, result.successfulOut());
+        assertOneLine(result, "version is too new");
+        assertTrue(
+                app.report().matches("(?s).*app.Second[^\n]*version is too new.*"), app.report());
+    }
+
+    @Test
+    void aSecondCopyOfTheAgentDoesNothing() throws IOException {
+        Application app = Application.printingResult(folder);
+        Command.Result result = app.run(quickJava(), FORCED, app.agent("exclude=*"));
+        assertEquals(RESULT, result.successfulOut());
+        assertOneLine(result, "named twice");
+        assertEquals(1, app.nativeCalls("add"));
+    }
+
+    /** The heap has room to start a compilation, and none to finish it. */
+    @Test
+    void runningOutOfMemoryLeavesTheLoopAsWritten() throws IOException {
+        String main =
+                """
+                Thread.setDefaultUncaughtExceptionHandler((_, _) -> Runtime.getRuntime().halt(3));
+                int[] a = IntStream.range(0, 10_000).toArray();
+                int[] b = a.clone();
+                Class.forName("app.Loops");
+                List<byte[]> ballast = new ArrayList<>(9999);
+                try {
+                    while (true) ballast.add(new byte[64 << 10]);
+                } catch (OutOfMemoryError full) {
+                    for (int i = 0; i < 6; i++) ballast.removeLast();
+                }
+                Loops.add(a, b);
+                ballast.clear();
+                IO.print(Loops.sum(a));
+                """;
+        Application app = Application.build(folder, main, "");
+        assertEquals(RESULT, app.run(quickJava("-Xmx24m"), FORCED).successfulOut());
+        String report = Files.readString(folder.resolve("report.json"));
+        assertTrue(report.matches("(?s).*\"add\"[^\n]*\"error\"[^\n]*OutOfMemory.*"), report);
+    }
+}
