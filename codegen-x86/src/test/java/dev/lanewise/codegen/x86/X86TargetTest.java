@@ -8,8 +8,25 @@ import java.util.HashSet;
 import java.util.Optional;
 import java.util.Set;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 class X86TargetTest {
+    @ParameterizedTest
+    @CsvSource({
+        "GenuineIntel, 6, 0x4F, haswell",
+        "GenuineIntel, 6, 0xCF, sapphirerapids",
+        "GenuineIntel, 15, 0x55, ''",
+        "AuthenticAMD, 0x17, 0x31, ''",
+        "AuthenticAMD, 0x19, 0x21, znver3",
+        "AuthenticAMD, 0x19, 0x11, znver4",
+        "AuthenticAMD, 0x19, 0x61, znver4",
+        "AuthenticAMD, 0x1A, 0x11, znver5"
+    })
+    void knowsProcessorsByTheirSignatures(String vendor, int family, int model, String name) {
+        assertEquals(name, Cpu.identify(vendor, family, model).map(Cpu::name).orElse(""));
+    }
+
     private static Set<String> featuresOf(String target) {
         return new HashSet<>(X86Target.parse(target).requiredFeatures());
     }

@@ -151,11 +151,6 @@ public final class Widening {
                     serialPhis.computeIfAbsent(
                             value, _ -> out.carry(Sharing.SINGLE, copyOf(start)));
             case Carried carried -> widenPhi(carried);
-            case SharedAddress(var array, var index) ->
-                    out.offset(
-                            copyOf(array),
-                            copyOf(index),
-                            MemoryAccess.among(value.users()).getFirst().element().bytes());
             case Instruction(Op.Effect<PlanValue> access)
                     when MemoryAccess.of(value) instanceof MemoryAccess it
                             && it.address().recipe() instanceof SharedAddress ->
@@ -170,13 +165,25 @@ public final class Widening {
             case Instruction(Load<PlanValue> load) when inLoop -> memory.load(load);
             case Instruction(Store<PlanValue> store) when inLoop -> memory.store(store);
             case Instruction(var op) -> widen(op);
-            case LoadGroup _ -> memory.loadGroup(value);
-            case Field(var group, var index) -> memory.field(group, index);
-            case StoreGroup group -> memory.storeGroup(group);
             case ExitIf(var condition, _) when copyOf(condition).type() == Scalar.I1 ->
                     out.add(new Leave(copyOf(condition), false));
             case ExitIf(var condition, _) ->
                     out.add(new Leave(whereActive(vector(condition)), isOnlyASearch()));
+            case Collective collective -> spellOut(collective, value);
+            case Recipe other -> out.add(other.map(this::copyOf));
+        };
+    }
+
+    private @Nullable PlanValue spellOut(Collective recipe, PlanValue value) {
+        return switch (recipe) {
+            case SharedAddress(var array, var index) ->
+                    out.offset(
+                            copyOf(array),
+                            copyOf(index),
+                            MemoryAccess.among(value.users()).getFirst().element().bytes());
+            case LoadGroup _ -> memory.loadGroup(value);
+            case Field(var group, var index) -> memory.field(group, index);
+            case StoreGroup group -> memory.storeGroup(group);
             case AcrossLanes(_, var lanes) when lanes.type() == Scalar.I1 ->
                     out.emit(new AnyLane<>(vector(lanes)));
             case UpToLane(var op, var lanes) ->
@@ -191,7 +198,10 @@ public final class Widening {
             case AcrossLanes(var op, var lanes) ->
                     out.emit(
                             new Reduce<>(
-                                    op, inLoop ? orIdentity(op, vector(lanes)) : vector(lanes)));
+                                    op,
+                                    source.defines(value)
+                                            ? orIdentity(op, vector(lanes))
+                                            : vector(lanes)));
             case InOrder(var sum, var term) ->
                     out.emit(new OrderedSum<>(copyOf(sum), orIdentity(FADD, vector(term))));
             case Accumulate(var sum, var left, var leftSigned, var right, var rightSigned) ->
@@ -202,7 +212,8 @@ public final class Widening {
                                     leftSigned,
                                     vector(right),
                                     rightSigned));
-            case Recipe other -> out.add(other.map(this::copyOf));
+            case InTurn _ ->
+                    throw new IllegalArgumentException(value + " belongs to the serial part");
         };
     }
 
