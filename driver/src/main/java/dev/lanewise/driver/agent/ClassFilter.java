@@ -1,24 +1,46 @@
 package dev.lanewise.driver.agent;
 
+import java.util.List;
+
 /**
  * The classes whose loops Lanewise may touch. Rewriting could change the timing of cryptographic
- * code, so its packages are included only by a pattern that names them.
+ * code, so that is included only by a pattern that names it.
  */
 public record ClassFilter(ClassPatterns include, ClassPatterns exclude) {
     public static final ClassFilter DEFAULT =
             new ClassFilter(ClassPatterns.ALL, ClassPatterns.NONE);
 
-    /** The stars in front also catch copies that a build has relocated. */
-    private static final ClassPatterns CRYPTOGRAPHY =
-            ClassPatterns.parse(
-                    "*.crypto.*:*.bouncycastle.*:*.spongycastle.*:*.conscrypt.*:*.jbcrypt.*"
-                            + ":*.jasypt.*:*.jcraft.jsch.*:*.nimbusds.jose.*:*.jose4j.*"
-                            + ":*.whispersystems.*:javax.crypto.*:sun.security.*");
+    /**
+     * Parts of names, which survive when a build relocates a library. A false match costs speed.
+     */
+    private static final List<String> CRYPTOGRAPHY =
+            List.of(
+                    "crypt",
+                    "Crypt",
+                    "cipher",
+                    "Cipher",
+                    "argon2",
+                    "Argon2",
+                    "25519",
+                    ".bouncycastle.",
+                    ".spongycastle.",
+                    ".jasypt.",
+                    ".password4j.",
+                    ".jsch.",
+                    ".sshd.",
+                    ".sshj.",
+                    ".jose.",
+                    ".jose4j.",
+                    ".jwt.",
+                    ".jsonwebtoken.",
+                    ".whispersystems.",
+                    ".libsignal.",
+                    "nacl.",
+                    "sun.security.");
 
     /** Whether a class's methods may become part of another's loops. It need not be included. */
     public boolean mayInline(String className) {
-        return accepts(className)
-                || !(exclude.matches(className) || CRYPTOGRAPHY.matches(className));
+        return accepts(className) || !(exclude.matches(className) || isCryptographic(className));
     }
 
     /** The name has dots. */
@@ -28,7 +50,16 @@ public record ClassFilter(ClassPatterns include, ClassPatterns exclude) {
         }
         for (String pattern : include.patterns()) {
             if (ClassPatterns.matches(pattern, className)
-                    && (CRYPTOGRAPHY.matches(pattern) || !CRYPTOGRAPHY.matches(className))) {
+                    && (isCryptographic(pattern) || !isCryptographic(className))) {
+                return true;
+            }
+        }
+        return false;
+    }
+
+    private static boolean isCryptographic(String name) {
+        for (String part : CRYPTOGRAPHY) {
+            if (name.contains(part)) {
                 return true;
             }
         }

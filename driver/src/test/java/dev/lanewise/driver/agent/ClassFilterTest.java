@@ -7,6 +7,7 @@ import static org.junit.jupiter.api.Assertions.assertTrue;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class ClassFilterTest {
     @ParameterizedTest
@@ -23,6 +24,9 @@ class ClassFilterTest {
         "a**b, ab, true",
         "a.B:c.*, c.D, true",
         "*, org.bouncycastle.math.Nat, false",
+        "*, org.apache.commons.codec.digest.XXHash32, true",
+        "*, com.example.peripheral.Script, true",
+        "a.*:a.XorCipher, a.XorCipher, true",
         "org.*, org.bouncycastle.math.Nat, false",
         "*, shaded.com.google.crypto.tink.Aes, false",
         "org.bouncycastle.*, org.bouncycastle.math.Nat, true"
@@ -30,6 +34,29 @@ class ClassFilterTest {
     void includes(String patterns, String name, boolean expected) {
         ClassFilter filter = new ClassFilter(ClassPatterns.parse(patterns), ClassPatterns.NONE);
         assertEquals(expected, filter.accepts(name));
+    }
+
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "org.bouncycastle.util.Arrays",
+                "org.conscrypt.ArrayUtils",
+                "org.mindrot.jbcrypt.BCrypt",
+                "org.apache.commons.codec.digest.Sha2Crypt",
+                "org.apache.sshd.common.mac.Poly1305Mac",
+                "com.jcraft.jsch.Session",
+                "com.nimbusds.jose.util.Base64Codec",
+                "io.jsonwebtoken.impl.lang.Bytes",
+                "com.iwebpp.crypto.TweetNaclFast",
+                "org.signal.libsignal.protocol.util.ByteUtil",
+                "sun.security.provider.SHA2",
+                "javax.crypto.Mac",
+                "com.example.XorCipher",
+                "com.example.Encryptor"
+            })
+    void cryptographyIsNeitherRewrittenNorInlined(String name) {
+        assertFalse(ClassFilter.DEFAULT.accepts(name));
+        assertFalse(ClassFilter.DEFAULT.mayInline(name));
     }
 
     @Test

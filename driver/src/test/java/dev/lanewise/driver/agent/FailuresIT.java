@@ -67,6 +67,27 @@ class FailuresIT {
     }
 
     @Test
+    void aLoaderThatHidesTheAgentsGatesKeepsItsLoops() throws IOException {
+        String main =
+                """
+                URL[] path = {Main.class.getProtectionDomain().getCodeSource().getLocation()};
+                ClassLoader sandbox = new URLClassLoader(path, null) {
+                    protected Class<?> loadClass(String name, boolean link) throws ClassNotFoundException {
+                        if (name.startsWith("java.lang.Lane")) throw new ClassNotFoundException(name);
+                        return super.loadClass(name, link);
+                    }
+                };
+                Method get = sandbox.loadClass("app.Loops").getDeclaredMethod("get");
+                get.setAccessible(true);
+                IO.print(get.invoke(null));
+                """;
+        Application app = Application.build(folder, main, "");
+        assertEquals(new Command.Result(0, RESULT, ""), app.run(quickJava(), FORCED));
+        assertTrue(
+                app.report().matches("(?s).*\"add\"[^\n]*loader does not give it.*"), app.report());
+    }
+
+    @Test
     void aSecondCopyOfTheAgentDoesNothing() throws IOException {
         Application app = Application.printingResult(folder);
         Command.Result result = app.run(quickJava(), FORCED, app.agent("exclude=*"));
