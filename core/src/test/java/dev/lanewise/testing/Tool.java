@@ -14,6 +14,8 @@ public enum Tool {
     LLI("lli-22", "llvm-22"),
     CLANG("clang-22", "clang-22"),
     LLD("ld.lld-22", "lld-22"),
+    CHROMIUM("chromium", "chromium"),
+    GRAPHVIZ("dot", "graphviz"),
     QEMU_X86_64("qemu-x86_64", "qemu-user"),
     QEMU_AARCH64("qemu-aarch64", "qemu-user");
 

@@ -43,15 +43,7 @@ public final class PlanDiagram {
 
     private Diagram.Operation operation(PlanValue value) {
         return new Diagram.Operation(
-                value.type() == Type.Scalar.VOID ? "" : printer.nameOf(value),
-                PlanPrinter.spell(value.type()),
-                printer.describe(value.recipe()),
-                role(value),
-                value.line(),
-                value.operands().stream()
-                        .filter(operand -> operand.block() != null)
-                        .map(printer::nameOf)
-                        .toList());
+                printer.line(value), PlanPrinter.spell(value.type()), role(value), value.line());
     }
 
     private static Role role(PlanValue value) {

@@ -65,7 +65,7 @@ public final class PlanPrinter {
         return result + describe(value.recipe());
     }
 
-    String describe(Recipe recipe) {
+    private String describe(Recipe recipe) {
         List<PlanValue> operands = recipe.operands();
         String list = operands.stream().map(ops::typed).collect(Collectors.joining(", "));
         return switch (recipe) {
@@ -134,7 +134,7 @@ public final class PlanPrinter {
         return type.toString();
     }
 
-    String nameOf(PlanValue value) {
+    private String nameOf(PlanValue value) {
         return names.computeIfAbsent(
                 value,
                 _ -> "%" + Syntax.identifier(unique(value.name().isEmpty() ? "v" : value.name())));

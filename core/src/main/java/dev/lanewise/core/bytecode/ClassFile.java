@@ -1,5 +1,8 @@
 package dev.lanewise.core.bytecode;
 
+import java.lang.classfile.ClassFile.ClassHierarchyResolverOption;
+import java.lang.classfile.ClassHierarchyResolver;
+import java.lang.classfile.ClassHierarchyResolver.ClassHierarchyInfo;
 import java.nio.ByteBuffer;
 import java.util.List;
 import java.util.Optional;
@@ -126,6 +129,25 @@ public final class ClassFile {
             return methods.stream().map(Method::new).toList();
         } catch (RuntimeException e) {
             throw malformed(e);
+        }
+    }
+
+    /**
+     * Checks the code as a JVM would, except for how classes are related. It is slow, and serves to
+     * tell damaged code from a bug. Code that predates stack maps passes unchecked.
+     */
+    public void verify() throws MalformedException {
+        if ((outline.version & 0xFFFF) < Opcodes.V1_7) {
+            return;
+        }
+        // The verifier lets any object stand for an interface.
+        ClassHierarchyResolver lenient = _ -> ClassHierarchyInfo.ofInterface();
+        List<VerifyError> errors =
+                java.lang.classfile.ClassFile.of(ClassHierarchyResolverOption.of(lenient))
+                        .verify(bytes);
+        if (!errors.isEmpty()) {
+            throw new MalformedException(
+                    "the class file is damaged: its code does not pass verification");
         }
     }
 

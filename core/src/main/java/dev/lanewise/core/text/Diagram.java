@@ -24,11 +24,10 @@ public sealed interface Diagram {
     /**
      * One line of a block.
      *
-     * @param name empty if it has no result
+     * @param statement as the IR spells it, and so with the names of its result and its operands
      * @param line its source line, or 0 if unknown
      */
-    record Operation(
-            String name, String type, String text, Role role, int line, List<String> operands) {}
+    record Operation(String statement, String type, Role role, int line) {}
 
     enum Role {
         /** Takes a value from the iteration before. */

@@ -88,7 +88,7 @@ final class CompileCommand implements Callable<Integer> {
             case VPLAN ->
                     each(
                             examination,
-                            Set.of(Detail.STAGES, Detail.COST_TABLE),
+                            Set.of(Detail.PLANS, Detail.COST_TABLE),
                             CompileCommand::planAndCosts,
                             paragraphs);
             case DOT ->

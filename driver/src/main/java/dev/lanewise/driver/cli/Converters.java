@@ -4,6 +4,7 @@ import dev.lanewise.api.Target;
 import dev.lanewise.core.ir.Lanes;
 import dev.lanewise.driver.agent.ClassPatterns;
 import dev.lanewise.runtime.UnsupportedHostException;
+import java.nio.file.Path;
 import java.util.function.Function;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -22,6 +23,7 @@ final class Converters {
     static void register(CommandLine line) {
         line.registerConverter(Target.class, explaining(Target::parse))
                 .registerConverter(ClassPatterns.class, explaining(ClassPatterns::parse))
+                .registerConverter(Path.class, explaining(Path::of))
                 .registerConverter(Lanes.class, Converters::lanes);
     }
 

@@ -67,7 +67,7 @@ final class Examiner {
             try {
                 loops = method.findLoops();
             } catch (RuntimeException | AssertionError | StackOverflowError bug) {
-                findings.accept(new Attempt(method).finding(0, false, new Verdict.Failed(bug)));
+                findings.accept(new Attempt(method).finding(0, false, failed(bug)));
             }
             for (BytecodeLoop loop : loops) {
                 // Overloads and a method's several loops may end up in one file of IR or assembly.
@@ -76,6 +76,12 @@ final class Examiner {
                 findings.accept(new Attempt(method).on(loop, symbol));
             }
         }
+    }
+
+    /** The compiler takes code to be valid, so damage shows as a bug until it is looked for. */
+    private Verdict failed(Throwable bug) {
+        input.verify();
+        return new Verdict.Failed(bug);
     }
 
     /** Most classes have no loop, and their source is never read. */
@@ -132,7 +138,7 @@ final class Examiner {
             } catch (Failure badInput) {
                 throw badInput;
             } catch (RuntimeException | AssertionError | StackOverflowError bug) {
-                return new Verdict.Failed(bug);
+                return failed(bug);
             }
         }
 

@@ -6,6 +6,7 @@ import java.io.InputStream;
 import java.io.OutputStream;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.jar.JarEntry;
 import java.util.jar.JarFile;
@@ -25,7 +26,7 @@ public final class Archive implements AutoCloseable {
         try {
             jar = new JarFile(path.toFile(), false, ZipFile.OPEN_READ, Runtime.version());
         } catch (ZipException | EOFException e) {
-            throw Failure.of(path, "not a jar, or a damaged one (" + e.getMessage() + ")");
+            throw Failure.of(path, "not a jar, or a damaged one" + detailOf(e));
         } catch (IOException e) {
             throw Failure.of(path, "read", e);
         }
@@ -65,7 +66,11 @@ public final class Archive implements AutoCloseable {
     }
 
     private Failure damaged(JarEntry entry, IOException cause) {
-        return Failure.of(origin(entry), "the entry is damaged (" + cause.getMessage() + ")");
+        return Failure.of(origin(entry), "the entry is damaged" + detailOf(cause));
+    }
+
+    private static String detailOf(IOException damage) {
+        return " (" + Objects.requireNonNullElse(damage.getMessage(), "it ends too soon") + ")";
     }
 
     Optional<JarEntry> find(String name) {

@@ -21,6 +21,15 @@ public record InputClass(ClassFile file, String origin, @Nullable Path neighbour
         }
     }
 
+    /** Fails if no JVM would accept the class's code. */
+    public void verify() {
+        try {
+            file.verify();
+        } catch (MalformedException e) {
+            throw Failure.of(origin, String.valueOf(e.getMessage()));
+        }
+    }
+
     public List<ClassFile.Method> readMethods() {
         try {
             return file.readMethods();

@@ -3,8 +3,10 @@ package dev.lanewise.driver.report;
 /** What a {@link Finding} may hold besides its verdict. */
 public enum Detail {
     SOURCE,
-    /** The text of the IR and of the plan after each stage. */
-    STAGES,
+    /** The text of the IR after each stage that makes some. */
+    IR,
+    /** The text of the plan after each pass. */
+    PLANS,
     /** The table of costs as text. Its figures come with any detail of a plan. */
     COST_TABLE,
     GRAPHVIZ,

@@ -51,7 +51,7 @@ public final class HtmlFormat implements Format<HtmlFormat.Entry> {
 
     @Override
     public Set<Detail> details() {
-        return Set.of(Detail.SOURCE, Detail.STAGES, Detail.DIAGRAM, Detail.MACHINE_CODE);
+        return Set.of(Detail.SOURCE, Detail.PLANS, Detail.DIAGRAM, Detail.MACHINE_CODE);
     }
 
     @Override

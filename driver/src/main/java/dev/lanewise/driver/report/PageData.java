@@ -7,9 +7,7 @@ import dev.lanewise.transforms.Choice;
 import dev.lanewise.transforms.Costs;
 import dev.lanewise.transforms.Trace.Form;
 import java.util.ArrayList;
-import java.util.EnumMap;
 import java.util.List;
-import java.util.Map;
 import java.util.function.Function;
 
 /** The JSON that the scripts of the HTML page read. An empty list is left out. */
@@ -53,6 +51,7 @@ final class PageData {
         };
     }
 
+    /** The diagram follows the last plan, whose text it repeats, so that it compresses well. */
     static Json details(Finding finding) {
         History history = finding.history();
         Excerpt source = Excerpt.of(finding);
@@ -60,8 +59,7 @@ final class PageData {
                 new Json()
                         .number("firstLine", source.firstLine())
                         .texts("source", source.lines().stream().map(Printable::of).toList())
-                        .objects("stages", stages(history), Function.identity());
-        history.costs().ifPresent(costs -> details.object("costs", costs(costs)));
+                        .objects("passes", passes(history), Function.identity());
         if (finding.report().verdict() instanceof Verdict.Vectorized) {
             details.objects("plan", history.diagram(), PageData::part);
             finding.code()
@@ -70,21 +68,22 @@ final class PageData {
                                     details.text("assembly", it.assembly())
                                             .number("bytes", it.bytes().length));
         }
+        history.costs().ifPresent(costs -> details.object("costs", costs(costs)));
         return details;
     }
 
-    /** A stage that changed nothing has no text. */
-    private static List<Json> stages(History history) {
-        List<Json> stages = new ArrayList<>();
-        Map<Form, String> latest = new EnumMap<>(Form.class);
+    /** A pass that changed nothing has no text. */
+    private static List<Json> passes(History history) {
+        List<Json> passes = new ArrayList<>();
+        String before = "";
         for (History.Stage stage : history.stages()) {
-            if (!stage.isAbandoned() && (stage.form() == Form.IR || stage.form() == Form.PLAN)) {
-                Json json = new Json().text("name", stage.name()).word("form", stage.form());
-                boolean isSame = stage.text().equals(latest.put(stage.form(), stage.text()));
-                stages.add(isSame ? json : json.text("text", stage.text()));
+            if (stage.form() == Form.PLAN && !stage.isAbandoned()) {
+                Json pass = new Json().text("name", stage.name());
+                passes.add(stage.text().equals(before) ? pass : pass.text("text", stage.text()));
+                before = stage.text();
             }
         }
-        return stages;
+        return passes;
     }
 
     private static Json costs(Costs costs) {
@@ -132,11 +131,9 @@ final class PageData {
 
     private static Json operation(Diagram.Operation operation) {
         return new Json()
-                .text("name", operation.name())
-                .text("type", operation.type())
-                .text("text", operation.text())
+                .text("statement", operation.statement())
                 .word("role", operation.role())
                 .number("line", operation.line())
-                .texts("operands", operation.operands());
+                .text("type", operation.type());
     }
 }

@@ -99,7 +99,8 @@ public final class Recorder {
         public void after(String stage, Form form, Supplier<String> text) {
             Detail detail =
                     switch (form) {
-                        case IR, PLAN -> Detail.STAGES;
+                        case IR -> Detail.IR;
+                        case PLAN -> Detail.PLANS;
                         case COSTS -> Detail.COST_TABLE;
                         case DOT -> Detail.GRAPHVIZ;
                     };

@@ -81,8 +81,9 @@ function assemblyView({assembly, bytes}) {
       floor = i;
     }
   });
-  const loops = sizes.length ? ` The marked loops have ${sizes.join(', ')} instructions.` : '';
-  return html('div', {class: 'view'},
-    html('p', {class: 'caption'}, `${count(bytes, 'byte')} with constants.${loops}`),
-    listing(lines, 'assembly', 'Assembly'));
+  const loops = sizes.length ? ` Instructions in the marked loops: ${sizes.join(', ')}.` : '';
+  const text = listing(lines, 'assembly', 'Assembly');
+  const view = html('div', {class: 'view'}, html('p', {class: 'caption'}, `${count(bytes, 'byte')} with constants.${loops}`), text);
+  view.reveal = () => reveal(text, '.looped');
+  return view;
 }

@@ -25,8 +25,13 @@ function widthOf(...lines) {
   return Math.ceil(Math.max(...lines.map(line => line.length)) * CHARACTER) + 2 * PADDING;
 }
 
-function statement({name, text}) {
-  return name ? `${name} = ${text}` : text;
+/** Takes each statement apart into its result, its text and the names of its operands. */
+function parsed(part) {
+  const parse = operation => {
+    const [, name = '', text] = operation.statement.match(/^(?:(%"[^"]*"|%\S+) = )?(.*)/);
+    return {...operation, name, text, operands: text.match(/%"[^"]*"|%[\w.$-]+/g) ?? []};
+  };
+  return {...part, parts: part.parts?.map(parsed), operations: part.operations?.map(parse)};
 }
 
 function operationsIn(part) {
@@ -60,7 +65,7 @@ function operationBox(operation, drawnNames) {
   };
   box.draw = () => svg('g', {
     class: `operation ${operation.role}`, tabindex: 0, role: 'img',
-    'aria-label': statement(operation), 'data-name': operation.name, 'data-line': operation.line,
+    'aria-label': operation.statement, 'data-name': operation.name, 'data-line': operation.line,
   },
   svg('rect', {width: box.width, height: box.height, rx: 5}),
   svg('text', {x: box.width / 2, y: LINE + 1},
@@ -76,7 +81,7 @@ function network(boxes, edges, gaps, kind) {
   const draw = () => [
     edges.map(edge => svg('path', {
       class: `edge ${kind}`, d: route(edge, arrivals.get(edge.to)),
-      'data-from': edge.from.operation?.name, 'data-to': edge.to.operation && statement(edge.to.operation),
+      'data-from': edge.from.operation?.name, 'data-to': edge.to.operation?.statement,
     })),
     boxes.map(box => svg('g', {transform: `translate(${box.x} ${box.y})`}, box.draw())),
   ];
@@ -111,7 +116,7 @@ function dataFlow(operations, drawnNames) {
 }
 
 function statementList(operations) {
-  const lines = operations.map(operation => clip(statement(operation), 100));
+  const lines = operations.map(operation => clip(operation.statement, 100));
   const draw = () => lines.map((line, i) => svg('text', {class: 'statement', y: LINE * i + 10}, line));
   return {width: widthOf(...lines) - 2 * PADDING, height: LINE * lines.length, boxes: [], draw};
 }
@@ -128,7 +133,7 @@ function withBackEdges(contents, region) {
   const places = placesIn(contents);
   const own = new Set(region.parts[0].operations);
   const edges = places.filter(to => to.operation.role === 'carried' && own.has(to.operation))
-      .flatMap(to => places.filter(from => to.operation.operands?.includes(from.operation.name))
+      .flatMap(to => places.filter(from => to.operation.operands.includes(from.operation.name))
           .map(from => ({from, to})))
       .sort((a, b) => a.from.y - b.from.y);
   const draw = () => [contents.draw(), edges.map(({from, to}, i) => {
@@ -136,7 +141,7 @@ function withBackEdges(contents, region) {
     const [start, end] = [from.x + from.width - 14, to.x + to.width / 2];
     const [low, side, high] = [from.bottom + 8 + shift / 2, contents.width + TRACK * (i + 1), to.y - 12 - shift];
     return svg('path', {
-      class: 'edge back', 'data-from': from.operation.name, 'data-to': statement(to.operation),
+      class: 'edge back', 'data-from': from.operation.name, 'data-to': to.operation.statement,
       d: `M${start} ${from.y + from.height}V${low - 4}q0 4 4 4H${side - 4}q4 0 4 -4`
           + `V${high + 4}q0 -4 -4 -4H${end + 4}q-4 0 -4 4V${to.y}`,
     });
@@ -147,9 +152,8 @@ function withBackEdges(contents, region) {
 /** A plan's picture, and which of its parts are unfolded. */
 class PlanGraph {
   constructor(plan) {
-    this.plan = plan;
+    this.plan = plan.map(parsed);
     this.unfolded = new Map();
-    this.zoom = undefined;
     this.canvas = html('div', {class: 'canvas', tabindex: 0, 'aria-label': 'The plan as a graph'});
     this.status = html('div', {class: 'status'});
     for (const event of ['pointerover', 'focusin']) {

@@ -4,7 +4,7 @@
 const VIEWS = [
   {id: 'plan', label: 'Plan', needs: 'plan', show: graphView},
   {id: 'costs', label: 'Costs', needs: 'costs', show: costsView},
-  {id: 'passes', label: 'Passes', needs: 'stages', show: passesView},
+  {id: 'passes', label: 'Passes', needs: 'passes', show: passesView},
   {id: 'assembly', label: 'Assembly', needs: 'assembly', show: assemblyView},
 ];
 

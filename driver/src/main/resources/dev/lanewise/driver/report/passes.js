@@ -1,4 +1,4 @@
-// The loop after each pass, as a difference from the form before.
+// The plan after each pass, as a difference from the one before.
 
 /** Past this many pairs of lines, all that follows the first change counts as changed. */
 const MOST_COMPARISONS = 8e6;
@@ -32,40 +32,37 @@ function difference(before, after) {
   return lines;
 }
 
-/** A stage is compared with the one before it, unless that had another form. */
-function withDifferences(stages) {
-  let previous;
-  return stages.map(stage => {
-    if (stage.text === undefined) return stage;
-    const own = linesOf(stage.text);
-    const lines = previous?.form === stage.form ? difference(linesOf(previous.text), own) : own.map(text => ({text}));
-    const isFirst = previous?.form !== stage.form;
-    previous = stage;
-    return {...stage, lines, isFirst};
+function withDifferences(passes) {
+  let before;
+  return passes.map(({name, text}) => {
+    if (text === undefined) return {name};
+    const after = linesOf(text);
+    const lines = difference(before ?? after, after);
+    before = after;
+    return {name, lines};
   });
 }
 
-function passButton(stage, isCurrent, onclick) {
-  const marked = mark => stage.lines.filter(line => line.mark === mark).length;
-  return html('button', {type: 'button', 'aria-current': String(isCurrent), onclick},
-    html('span', {}, stage.name),
-    stage.isFirst
-      ? html('small', {class: 'quiet'}, stage.form === 'ir' ? 'IR' : 'VPlan')
-      : html('small', {}, html('ins', {}, `+${marked('added')}`), ' ', html('del', {}, `−${marked('removed')}`)));
+function passButton(pass, isCurrent) {
+  const tally = (tag, sign, mark) => {
+    const number = pass.lines.filter(line => line.mark === mark).length;
+    return number > 0 && html(tag, {}, ` ${sign}${number}`);
+  };
+  return html('button', {type: 'button', 'aria-current': String(isCurrent), onclick: () => amend({pass: pass.name})},
+    html('span', {}, pass.name), html('small', {}, tally('ins', '+', 'added'), tally('del', '−', 'removed')));
 }
 
 function passesView(details, loop, state) {
-  const stages = withDifferences(details.stages);
-  const asked = stages[state.pass];
-  const current = asked?.lines ? asked : stages.find(stage => stage.form === 'plan') ?? stages[0];
+  const passes = withDifferences(details.passes);
+  const current = passes.find(pass => pass.lines && pass.name === state.pass) ?? passes[0];
   const steps = [];
-  stages.forEach((stage, i) => {
-    if (stage.lines) {
-      steps.push(html('li', {}, passButton(stage, stage === current, () => amend({pass: i}))));
-    } else if (stages[i - 1].lines) {
-      steps.push(html('li', {class: 'idle', title: 'These changed nothing'}, stage.name));
+  passes.forEach((pass, i) => {
+    if (pass.lines) {
+      steps.push(html('li', {}, passButton(pass, pass === current)));
+    } else if (passes[i - 1].lines) {
+      steps.push(html('li', {class: 'idle'}, pass.name));
     } else {
-      steps.at(-1).append(`, ${stage.name}`);
+      steps.at(-1).append(`, ${pass.name}`);
     }
   });
   const text = listing(current.lines, 'ir', `After ${current.name}`);

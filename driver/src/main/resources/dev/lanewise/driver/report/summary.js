@@ -14,7 +14,7 @@ const COLUMNS = [
   {id: 'status', label: 'Status', compare: (a, b) => collator.compare(b.status, a.status), cell: badge},
   {id: 'gain', label: 'Gain', isNumber: true, compare: (a, b) => (a.speedup ?? 0) - (b.speedup ?? 0), cell: gainOf},
   {
-    id: 'lanes', label: 'Lanes', isNumber: true, compare: (a, b) => lanesOf(a) - lanesOf(b),
+    id: 'lanes', label: 'Lanes × unroll', isNumber: true, compare: (a, b) => lanesOf(a) - lanesOf(b),
     cell: loop => (loop.lanes ? `${loop.lanes} × ${loop.unroll}` : ''),
   },
   {id: 'outcome', label: 'What was done, or why not', compare: (a, b) => collator.compare(a.outcome, b.outcome), cell: loop => prose(loop.outcome)},

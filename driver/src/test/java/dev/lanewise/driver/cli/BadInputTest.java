@@ -1,17 +1,24 @@
 package dev.lanewise.driver.cli;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertFalse;
+import static org.junit.jupiter.api.Assumptions.assumeFalse;
 
 import dev.lanewise.testing.Command.Result;
 import java.io.IOException;
+import java.io.RandomAccessFile;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Arrays;
+import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
+import org.objectweb.asm.Opcodes;
 
 class BadInputTest extends CliFixture {
     private static void assertFails(int status, Result result, String... parts) {
@@ -22,7 +29,9 @@ class BadInputTest extends CliFixture {
     }
 
     private static void assertRejected(Path input, String cause) {
-        assertFails(1, lanewise("explain", input), "lanewise: " + input, cause);
+        Result result = lanewise("explain", input);
+        assertFails(1, result, "lanewise: " + input, cause);
+        assertEquals(1, result.err().lines().count(), result.err());
     }
 
     @ParameterizedTest
@@ -30,6 +39,10 @@ class BadInputTest extends CliFixture {
         "a.jar, '', the file is empty",
         "A.class, '', the file is empty",
         "A.java, '', the file is empty",
+        "a.ll, '', the file is empty",
+        "a.ll, define void @f() {, a.ll:1:",
+        "a.ll, class A {}, a.ll:1:1:",
+        "A.java, class A { void f() {, reached end of file",
         "a.jar, text, not a jar",
         "A.class, text, not a class file",
         "notes.txt, text, 'not a jar, a folder of classes'",
@@ -70,6 +83,82 @@ class BadInputTest extends CliFixture {
 
         bytes[6] = 1;
         assertRejected(Files.write(cut, bytes), "newer than Lanewise can read");
+    }
+
+    @Test
+    void invalidCodeIsNotBlamedOnLanewise() throws IOException {
+        String source =
+                "class A { void f(int[] a) { for (int i = 0; i < a.length; i++) a[i] *= 77; } }";
+        Path file = javac(write("A.java", source)).resolve("A.class");
+        String pushAndMultiply = new String(new char[] {Opcodes.BIPUSH, 77, Opcodes.IMUL});
+        String withNull = new String(new char[] {Opcodes.ACONST_NULL, Opcodes.NOP, Opcodes.IMUL});
+        Files.writeString(
+                file,
+                Files.readString(file, ISO_8859_1).replace(pushAndMultiply, withNull),
+                ISO_8859_1);
+        assertRejected(file, "does not pass verification");
+    }
+
+    @Test
+    void aChangedByteInAJarIsNoticed() throws IOException {
+        Path good = javac(write("Blur.java", BLUR)).resolve("demo/Blur.class");
+        Path jar = jar("a.jar", Map.of("demo/Blur.class", good));
+        byte[] bytes = Files.readAllBytes(jar);
+        for (int at = 60; at < 500; at += 40) {
+            byte[] damaged = bytes.clone();
+            damaged[at] ^= 0x10;
+            assertRejected(
+                    Files.write(jar, damaged), "a.jar!/demo/Blur.class: the entry is damaged");
+        }
+    }
+
+    @Test
+    void aSmallJarThatUnpacksWithoutEnd() throws IOException {
+        Path huge = folder.resolve("Huge.class");
+        try (var file = new RandomAccessFile(huge.toFile(), "rw")) {
+            file.setLength(33 << 20);
+        }
+        assertRejected(huge, "larger than the limit of 32 MB");
+        assertRejected(
+                jar("a.jar", Map.of("Huge.class", huge)), "Huge.class: larger than the limit");
+    }
+
+    @Test
+    void unreadableFiles() throws IOException {
+        Path source = write("Blur.java", BLUR);
+        Files.setPosixFilePermissions(source, Set.of());
+        assumeFalse(Files.isReadable(source), "root reads every file");
+        assertRejected(source, "cannot read: permission denied");
+    }
+
+    @Test
+    void linksThatLeadNowhere() throws IOException {
+        assertRejected(
+                Files.createSymbolicLink(folder.resolve("a.jar"), Path.of("absent")),
+                "no such file");
+        Files.createSymbolicLink(folder.resolve("again"), folder);
+        assertRejected(folder, "again links to a folder above it");
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"--class-path", "--source-path"})
+    void aDamagedJarOnAPath(String option) throws IOException {
+        Path jar = write("library.jar", "text");
+        assertFails(
+                1, lanewise("explain", write("clear.ll", CLEAR), option, jar), jar + ": not a jar");
+    }
+
+    @Test
+    void aFailureHarmsNoFile() throws IOException {
+        Path input = write("clear.ll", CLEAR);
+        Path output = write("report", "old");
+        for (String command : List.of("explain", "compile")) {
+            assertFails(1, lanewise(command, input, "--method=other", "-o", output), "no method");
+            assertFails(1, lanewise(command, input, "-o", input), "would replace an input");
+            assertFails(1, lanewise(command, input, "-o", folder), folder + ": cannot write");
+        }
+        assertEquals("old", Files.readString(output));
+        assertEquals(CLEAR, Files.readString(input));
     }
 
     @Test

@@ -43,6 +43,23 @@ abstract class CliFixture {
             }
             """;
 
+    static final String CLEAR =
+            """
+            define void @clear(ptr %a, i64 %n) {
+            entry:
+              br label %loop
+            loop:
+              %i = phi i64 [ 0, %entry ], [ %next, %loop ]
+              %at = getelementptr i32, ptr %a, i64 %i
+              store i32 7, ptr %at
+              %next = add i64 %i, 1
+              %over = icmp eq i64 %next, %n
+              br i1 %over, label %done, label %loop
+            done:
+              ret void
+            }
+            """;
+
     @TempDir Path folder;
 
     static Result lanewise(Object... arguments) {
@@ -71,6 +88,10 @@ abstract class CliFixture {
 
     /** Compiles a source into a new folder of classes. */
     Path javac(Path source, String... options) throws IOException {
+        return javac(folder, source, options);
+    }
+
+    static Path javac(Path folder, Path source, String... options) throws IOException {
         Path classes = Files.createTempDirectory(folder, "classes");
         String[] arguments =
                 Stream.concat(

@@ -8,6 +8,7 @@ import dev.lanewise.driver.input.SourceFinder;
 import dev.lanewise.driver.report.Finding;
 import dev.lanewise.driver.report.TextFormat;
 import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -15,6 +16,9 @@ import java.util.Map;
 import java.util.Set;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class ExplainTest extends CliFixture {
     private static String explain(Object... arguments) {
@@ -109,6 +113,53 @@ class ExplainTest extends CliFixture {
         assertEquals(
                 expected,
                 explain(write("Copy (2).JAVA", BLUR)).replace("Copy (2).JAVA", "Blur.java"));
+    }
+
+    @Test
+    void quotesASourcesJarThatIsGivenOrLiesBeside() throws IOException {
+        Path source = write("src/demo/Blur.java", BLUR);
+        Path jar =
+                jar(
+                        "blur-1.0.jar",
+                        Map.of("demo/Blur.class", javac(source, "-g").resolve("demo/Blur.class")));
+        Path sources = jar("src.zip", Map.of("demo/Blur.java", source));
+        String expected = explain(source);
+        assertEquals(expected, explain(jar, "--source-path", sources));
+        Files.move(sources, folder.resolve("blur-1.0-sources.jar"));
+        assertEquals(expected, explain(jar));
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"\r\n", "\r"})
+    void lineEndsAndPathsMakeNoDifference(String end) throws IOException {
+        assertEquals(
+                explain(write("Blur.java", BLUR)),
+                explain(write("my files/Blur.java", BLUR.replace("\n", end))));
+        assertEquals(
+                explain(write("clear.ll", CLEAR)),
+                explain(write("my files/clear.ll", CLEAR.replace("\n", end))));
+    }
+
+    @ParameterizedTest
+    @CsvSource({
+        "true, xterm, '', auto, true",
+        "false, xterm, '', auto, false",
+        "true, xterm, 1, auto, false",
+        "true, dumb, '', auto, false",
+        "true, xterm, '', never, false",
+        "false, dumb, 1, always, true"
+    })
+    void coloursOnlyATerminalThatWantsIt(
+            boolean isTerminal, String term, String noColor, String option, boolean isColoured)
+            throws IOException {
+        Path input = write("clear.ll", CLEAR);
+        Terminal terminal =
+                new Terminal(isTerminal, isTerminal, Map.of("TERM", term, "NO_COLOR", noColor));
+        String text =
+                lanewiseOn(terminal, "explain", input, "--target=x86-64-v3", "--color", option)
+                        .successfulOut();
+        assertEquals(isColoured, text.contains("\u001b[1;32mvectorized:"), text);
+        assertEquals(explain(input), text.replaceAll("\u001b\\[[\\d;]*m", ""));
     }
 
     @Test

@@ -10,7 +10,9 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.FileTime;
+import java.util.Arrays;
 import java.util.List;
+import java.util.Map;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 
@@ -111,7 +113,7 @@ class LauncherIT extends CliFixture {
                 kill -TERM $!
                 wait $!
                 """;
-        Result result = command(Path.of("/bin/sh"), "-c", script, classes.toString()).run();
+        Result result = shell(script).with(classes.toString()).run();
         assertEquals(128 + 15, result.status(), result.err());
         assertEquals("bye", result.out());
     }
@@ -120,6 +122,51 @@ class LauncherIT extends CliFixture {
     void theDemoShowsEqualResults() {
         String table = command(link, "demo", "--millis", "1500").run().successfulOut();
         assertEquals(8, table.lines().filter(line -> line.endsWith("x  equal")).count(), table);
+    }
+
+    /** The shell makes the names, since this JVM's own locale may not be able to. */
+    @Test
+    void pathsNeedNotBeAsciiInAnyLocale() throws IOException {
+        write("Blur.java", BLUR);
+        String script =
+                """
+                name=$(printf 'Gr\\303\\266\\303\\237e 2')
+                mkdir "$name" && cp Blur.java "$name/$name.java"
+                lw explain "$name/$name.java" -o "$name/$name.txt" && cat "$name/$name.txt"
+                """;
+        assertContains(
+                shell(script).environment("LC_ALL", "C").run().successfulOut(),
+                "(Größe 2.java:5)",
+                "for (int i");
+    }
+
+    @Test
+    void aClosedPipeIsQuietAndAFullDiskIsNot() throws IOException {
+        write("clear.ll", CLEAR);
+        assertTrue(builds());
+        String closed =
+                "{ while [ ! -e closed ]; do sleep 0.05; done; lw explain clear.ll; echo $? >&2; } | { exec <&-; touch closed; }";
+        assertEquals(new Result(0, "", "141\n"), shell(closed).run());
+        Result full = shell("lw explain clear.ll >/dev/full").run();
+        assertEquals(1, full.status());
+        assertTrue(full.err().matches("lanewise: stdout: cannot write: .*\n"), full.err());
+    }
+
+    @Test
+    void classesThatOverfillTheHeapAreRefused() throws IOException {
+        byte[] bytes =
+                Files.readAllBytes(javac(write("Blur.java", BLUR)).resolve("demo/Blur.class"));
+        Path padded = Files.write(folder.resolve("padded"), Arrays.copyOf(bytes, 8 << 20));
+        jar(
+                "a.jar",
+                Map.of("A.class", padded, "B.class", padded, "C.class", padded, "D.class", padded));
+        Result result = shell("JDK_JAVA_OPTIONS=-Xmx80m lw explain a.jar").run();
+        assertEquals(1, result.status(), result.err());
+        assertContains(result.err(), "lanewise: a.jar: the classes unpack to more than");
+    }
+
+    private Command shell(String script) {
+        return command(Path.of("/bin/sh"), "-c", script);
     }
 
     @Test

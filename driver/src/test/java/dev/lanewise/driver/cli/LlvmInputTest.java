@@ -11,23 +11,6 @@ import java.util.Map;
 import org.junit.jupiter.api.Test;
 
 class LlvmInputTest extends CliFixture {
-    private static final String CLEAR =
-            """
-            define void @clear(ptr %a, i64 %n) {
-            entry:
-              br label %loop
-            loop:
-              %i = phi i64 [ 0, %entry ], [ %next, %loop ]
-              %at = getelementptr i32, ptr %a, i64 %i
-              store i32 7, ptr %at
-              %next = add i64 %i, 1
-              %over = icmp eq i64 %next, %n
-              br i1 %over, label %done, label %loop
-            done:
-              ret void
-            }
-            """;
-
     @Test
     void everyStageIsShown() throws IOException {
         Path file = write("clear.ll", CLEAR);
