@@ -12,6 +12,8 @@ final class Accesses {
     /** How memory is reached, if not as a plain element. */
     enum Way {
         ACCESSOR(Trait.CALLS),
+        OBJECT(Trait.OBJECTS),
+        ROW(Trait.ROWS),
         BUFFER(Trait.BUFFERS),
         BYTES(Trait.BYTES),
         TEXT(Trait.TEXT),
@@ -94,8 +96,10 @@ final class Accesses {
                                             "(%s[] a, int at) { return a[at]; }".formatted(type)),
                                     array(type),
                                     index());
+            case OBJECT -> box(type) + (isRelative() ? ".next()" : ".get(" + index() + ")");
+            case ROW -> inRow(type);
             case BUFFER -> "%s.get(%s)".formatted(buffer(type), isRelative() ? "" : index());
-            case BYTES -> inBytes(type, "get", "get") + ")";
+            case BYTES -> "((%s) %s))".formatted(type, inBytes(type, "get", "get"));
             case TEXT ->
                     "((%s) %s.charAt(%s))"
                             .formatted(
@@ -127,6 +131,11 @@ final class Accesses {
                                     draft.freshArray(type),
                                     value,
                                     index());
+            case OBJECT ->
+                    isRelative()
+                            ? "%s.put((%s) (%s));".formatted(box(type), type, value)
+                            : "%s.set((%s) (%s), %s);".formatted(box(type), type, value, index());
+            case ROW -> inRow(type) + " = " + value + ";";
             case BUFFER ->
                     "%s.put(%s(%s) (%s));"
                             .formatted(
@@ -145,6 +154,28 @@ final class Accesses {
 
     private boolean isRelative() {
         return draft.random.nextInt(4) == 0;
+    }
+
+    private String box(String type) {
+        draft.member(
+                """
+                static class Box_%1$s { %1$s[] data; int offset; \
+                %1$s get(int at) { return data[offset + at]; } \
+                void set(%1$s x, int at) { data[offset + at] = x; } \
+                %1$s next() { return data[offset++]; } \
+                void put(%1$s x) { data[offset++] = x; } }"""
+                        .formatted(type));
+        return draft.input("Box_" + type, type + "Box" + draft.random.nextInt(2));
+    }
+
+    private String inRow(String type) {
+        return "%s[%s][%s]"
+                .formatted(
+                        draft.input(type + "[][]", "rows_" + type),
+                        draft.uses(Trait.OUTER_LOOP, 1)
+                                ? draft.pick("r", "r", "1")
+                                : draft.pick("0", draft.input("int", "row")),
+                        index());
     }
 
     private String buffer(String type) {
@@ -166,6 +197,9 @@ final class Accesses {
         draft.cover(stride);
         String offset =
                 "%d * i + %s".formatted(stride, draft.pick("0", "1", "4", draft.input("int", "p")));
+        if (size > 1 && draft.random.nextInt(4) == 0) {
+            return "%s.%s(%s, %s".formatted(handle(type), ofSegment, array("byte"), offset);
+        }
         if (draft.random.nextBoolean()) {
             return "%s.%s%s(%s"
                     .formatted(
@@ -180,6 +214,15 @@ final class Accesses {
                         type.toUpperCase(Locale.ROOT),
                         size == 1 || draft.random.nextInt(8) == 0 ? "" : "_UNALIGNED",
                         offset);
+    }
+
+    private String handle(String type) {
+        String order = draft.pick("BIG_ENDIAN", "LITTLE_ENDIAN");
+        String name = type + "_" + order;
+        draft.member(
+                "static final java.lang.invoke.VarHandle %s = java.lang.invoke.MethodHandles.byteArrayViewVarHandle(%s[].class, java.nio.ByteOrder.%s);"
+                        .formatted(name, type, order));
+        return name;
     }
 
     private String scatteredIndex() {

@@ -2,6 +2,7 @@ package dev.lanewise.driver.loops;
 
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -32,6 +33,9 @@ final class Draft {
                     List.of("for (i = 0; i < N; i++) {", "}"),
                     List.of("for (i = P; i < N; i++) {", "}"),
                     List.of("for (i = 1; i <= N - 1; i++) {", "}"),
+                    List.of("for (i = 0; i < N; i += 2) {", "}"),
+                    List.of("for (i = N - 1; i >= 0; i -= 3) {", "}"),
+                    List.of("for (; P < N; P++) { i = P;", "}"),
                     List.of("for (i = 0; i != N; i++) {", "}"),
                     List.of("for (i = 0; i < A.length - 44; i++) {", "}"),
                     List.of("for (i = 0; N > i && i < A.length; i++) {", "}"),
@@ -58,8 +62,8 @@ final class Draft {
     /** The variables that live through the loop, by name. */
     private final Map<String, Local> locals = new LinkedHashMap<>();
 
-    /** The declarations of the methods that the loop calls. */
-    private final List<String> helpers = new ArrayList<>();
+    /** The declarations of the methods, classes and constants that the loop uses. */
+    private final Set<String> helpers = new LinkedHashSet<>();
 
     private final boolean catches;
     private final List<String> form;
@@ -171,6 +175,11 @@ final class Draft {
         helpers.add(
                 "%s %s %s%s".formatted(pick("static", "private", "final", ""), result, name, rest));
         return name;
+    }
+
+    /** Declares a member of the class, once however often it is asked for. */
+    void member(String declaration) {
+        helpers.add(declaration);
     }
 
     /** Adds a line to the body. The loop still compiles if any line is left out. */

@@ -27,6 +27,7 @@ final class Expressions {
             ($T & $T); ($T | $T); ($T ^ $T); (~$T); ($T / $K); ($T % $K); ($T & $K)
             ($T << $I); ($T >> $I); ($T >>> $I); ($T << $K); ($T >> $K); ($T >>> $K)
             $B.rotateLeft($T, $I); $B.rotateRight($T, $K); $B.reverse($T); $B.reverseBytes($T)
+            Math.addExact($T, $T); Math.multiplyExact($T, $T); Math.negateExact($T)
             $B.highestOneBit($T); $B.lowestOneBit($T); $B.sum($T, $T); $B.max($T, $T)
             """;
 

@@ -23,9 +23,13 @@ enum Trait {
     OUTER_LOOP(8),
     /** Operators and accesses are in methods. */
     CALLS(7),
+    /** Memory and cursors belong to other objects, which may be the same. */
+    OBJECTS(10),
+    /** Arrays are rows of others. */
+    ROWS(14),
     /** Memory is reached through typed buffers. */
     BUFFERS(10),
-    /** Memory is reached through a byte buffer or a segment, at several widths. */
+    /** Memory is reached through a byte buffer, a segment or a handle, at several widths. */
     BYTES(10),
     /** Values come from a string. */
     TEXT(14),
