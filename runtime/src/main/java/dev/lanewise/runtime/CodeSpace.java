@@ -10,6 +10,9 @@ public final class CodeSpace {
     private final long limit;
     private final AtomicLong used = new AtomicLong();
 
+    /** Asked at first use, since that takes a native call. */
+    private long pageSize;
+
     public CodeSpace(long limit) {
         this.limit = limit;
     }
@@ -17,7 +20,10 @@ public final class CodeSpace {
     /** Like {@link NativeCode#install}, but empty if the code does not fit. */
     @SuppressWarnings("restricted")
     public synchronized Optional<NativeCode> install(byte[] code) {
-        long bytes = Pages.roundUp(code.length);
+        if (pageSize == 0) {
+            pageSize = Pages.size();
+        }
+        long bytes = Math.ceilDiv(code.length, pageSize) * pageSize;
         if (bytes > limit - used.get()) {
             return Optional.empty();
         }

@@ -19,9 +19,8 @@ public final class Pages {
         return MemorySegment.ofAddress(Libc.map(bytes)).reinterpret(bytes, arena, Libc::unmap);
     }
 
-    /** What a mapping of so many bytes takes. */
-    static long roundUp(long bytes) {
-        long page = Libc.auxiliaryValue(AT_PAGESZ);
-        return Math.ceilDiv(bytes, page) * page;
+    /** The bytes in one page. */
+    static long size() {
+        return Libc.auxiliaryValue(AT_PAGESZ);
     }
 }

@@ -6,8 +6,6 @@ import static org.junit.jupiter.api.Assertions.assertTrue;
 import dev.lanewise.testing.Command;
 import java.io.IOException;
 import java.nio.file.Path;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -209,10 +207,10 @@ class ViewsIT {
     private static void assertCalls(Application app, int calls, String... methods)
             throws IOException {
         for (String method : methods) {
-            String line = "\"method\": \"" + method + "\".*\"vectorized\".*\"nativeCalls\": (\\d+)";
-            Matcher found = Pattern.compile(line).matcher(app.report());
-            assertTrue(found.find(), app.report());
-            assertEquals(calls, Integer.parseInt(found.group(1)), method);
+            assertTrue(
+                    app.report().matches("(?s).*\"" + method + "\"[^\n]*\"vectorized\".*"),
+                    app.report());
+            assertEquals(calls, app.nativeCalls(method), method);
         }
     }
 }
