@@ -21,6 +21,7 @@
     <module>api</module>
     <module>prelink</module>
     <module>driver</module>
+    <module>maven-plugin</module>
     <module>jmh</module>
   </modules>
 
@@ -32,7 +33,7 @@
     <jspecify.version>1.0.1</jspecify.version>
     <!-- BadInstanceof objects to `instanceof T t` as a null test that also names the value. -->
     <errorprone>-Xplugin:ErrorProne -Xep:BadInstanceof:OFF -XepExcludedPaths:.*/generated-(test-)?sources/.*</errorprone>
-    <nullaway>-Xep:NullAway:ERROR -XepOpt:NullAway:AnnotatedPackages=dev.lanewise -XepOpt:NullAway:JSpecifyMode=true -XepOpt:NullAway:ExcludedFieldAnnotations=picocli.CommandLine.Spec -XepOpt:NullAway:CustomInitializerAnnotations=org.openjdk.jmh.annotations.Setup</nullaway>
+    <nullaway>-Xep:NullAway:ERROR -XepOpt:NullAway:AnnotatedPackages=dev.lanewise -XepOpt:NullAway:JSpecifyMode=true -XepOpt:NullAway:ExcludedFieldAnnotations=picocli.CommandLine.Spec,org.apache.maven.plugins.annotations.Parameter -XepOpt:NullAway:CustomInitializerAnnotations=org.openjdk.jmh.annotations.Setup</nullaway>
     <lint.main>${errorprone} ${nullaway}</lint.main>
     <lint.test>${errorprone} -Xep:NullAway:OFF -XepOpt:NullAway:AnnotatedPackages=dev.lanewise</lint.test>
   </properties>

@@ -200,6 +200,27 @@
           </execution>
         </executions>
       </plugin>
+      <!-- Build tools run lanewise.jar, which they know as lanewise-driver with this classifier. -->
+      <plugin>
+        <groupId>org.codehaus.mojo</groupId>
+        <artifactId>build-helper-maven-plugin</artifactId>
+        <version>3.6.1</version>
+        <executions>
+          <execution>
+            <goals>
+              <goal>attach-artifact</goal>
+            </goals>
+            <configuration>
+              <artifacts>
+                <artifact>
+                  <file>${project.basedir}/target/lanewise.jar</file>
+                  <classifier>all</classifier>
+                </artifact>
+              </artifacts>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
       <!-- Tests named *IT run after packaging, in this module's folder, on target/lanewise.jar. -->
       <plugin>
         <artifactId>maven-failsafe-plugin</artifactId>

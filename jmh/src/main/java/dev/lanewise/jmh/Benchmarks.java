@@ -1,6 +1,7 @@
 package dev.lanewise.jmh;
 
 import dev.lanewise.jmh.Measurements.Measured;
+import java.io.File;
 import java.io.IOException;
 import java.util.List;
 import java.util.Locale;
@@ -15,10 +16,13 @@ import workload.Workload;
 
 /**
  * The entry point of {@code scripts/bench}. It runs the compiler's benchmarks once, and each {@link
- * Workload} under C2 alone and under the agent. The status is 1 if any two outputs differ.
+ * Workload} under C2 alone and with Lanewise: the agent, or rewritten jars. The status is 1 if any
+ * two outputs differ.
  */
 public final class Benchmarks {
     private static final String WORKLOADS = "^" + Workload.class.getPackageName();
+
+    private static final String CLASS_PATH = System.getProperty("java.class.path");
 
     private Benchmarks() {}
 
@@ -42,16 +46,26 @@ public final class Benchmarks {
     private static int runAll(Options selection, List<String> arguments)
             throws IOException, InterruptedException, RunnerException {
         boolean timedCompiler = !Measurements.run(selection, WORKLOADS).isEmpty();
-        Map<String, Measured> plain = Measurements.take(List.of(), arguments);
+        Map<String, Measured> plain = Measurements.take(List.of("-cp", CLASS_PATH), arguments);
         if (!plain.isEmpty()) {
-            String agent = "-javaagent:" + System.getProperty("lanewise.agent");
-            List<String> options = List.of(agent, "--enable-native-access=ALL-UNNAMED");
-            return compare(plain, Measurements.take(options, arguments)) ? 0 : 1;
+            return compare(plain, withLanewise(arguments)) ? 0 : 1;
         }
         if (!timedCompiler) {
             System.err.println("bench: no benchmark matches " + selection.getIncludes());
         }
         return timedCompiler ? 0 : 2;
+    }
+
+    private static Map<String, Measured> withLanewise(List<String> arguments)
+            throws IOException, InterruptedException, RunnerException {
+        String nativeAccess = "--enable-native-access=ALL-UNNAMED";
+        String rewritten = System.getProperty("lanewise.rewritten", "");
+        if (!rewritten.isEmpty()) {
+            String classPath = rewritten + File.separator + "*" + File.pathSeparator + CLASS_PATH;
+            return Measurements.take(List.of(nativeAccess, "-cp", classPath), arguments);
+        }
+        String agent = "-javaagent:" + System.getProperty("lanewise.agent");
+        return Measurements.take(List.of(nativeAccess, agent, "-cp", CLASS_PATH), arguments);
     }
 
     private static boolean compare(Map<String, Measured> plain, Map<String, Measured> withAgent) {

@@ -29,7 +29,10 @@ public final class Measurements {
 
     private Measurements() {}
 
-    /** Runs the workloads that JMH's arguments select, and returns their results by label. */
+    /**
+     * Runs the workloads that JMH's arguments select, and returns their results by label. The
+     * options name the class path.
+     */
     static SortedMap<String, Measured> take(List<String> jvmOptions, List<String> arguments)
             throws IOException, InterruptedException, RunnerException {
         Path folder = Files.createTempDirectory("digests");
@@ -40,7 +43,6 @@ public final class Measurements {
         command.addAll(List.of("-Xms192m", "-Xmn96m", "-XX:+AlwaysPreTouch"));
         command.add("--sun-misc-unsafe-memory-access=allow");
         command.add("-D" + Workload.DIGESTS + "=" + folder);
-        command.addAll(List.of("-cp", System.getProperty("java.class.path")));
         command.add(Measurements.class.getName());
         command.addAll(arguments);
         int status = new ProcessBuilder(command).inheritIO().start().waitFor();

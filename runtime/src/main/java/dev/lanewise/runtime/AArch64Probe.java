@@ -1,7 +1,5 @@
 package dev.lanewise.runtime;
 
-import java.lang.invoke.MethodHandle;
-import java.lang.invoke.MethodType;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.util.Collections;
@@ -69,13 +67,6 @@ final class AArch64Probe {
 
     private static int run(int instruction) {
         ByteBuffer code = ByteBuffer.allocate(2 * Integer.BYTES).order(ByteOrder.LITTLE_ENDIAN);
-        MethodHandle handle =
-                NativeCode.install(code.putInt(instruction).putInt(RET).array())
-                        .function(MethodType.methodType(int.class));
-        try {
-            return (int) handle.invokeExact();
-        } catch (Throwable e) {
-            throw new IllegalStateException("cannot query the processor", e);
-        }
+        return (int) NativeCode.install(code.putInt(instruction).putInt(RET).array()).call();
     }
 }

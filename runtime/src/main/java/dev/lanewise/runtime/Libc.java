@@ -48,7 +48,11 @@ final class Libc {
 
     private static long call(String function, long... arguments) {
         Architecture.host();
-        MemorySegment address = Linker.nativeLinker().defaultLookup().findOrThrow(function);
+        return call(Linker.nativeLinker().defaultLookup().findOrThrow(function), arguments);
+    }
+
+    /** Calls any function of this kind. */
+    static long call(MemorySegment address, long... arguments) {
         long[] a = Arrays.copyOf(arguments, ARGUMENT_REGISTERS);
         MethodHandle handle = handle();
         try {
@@ -56,7 +60,7 @@ final class Libc {
         } catch (RuntimeException | Error e) {
             throw e;
         } catch (Throwable e) {
-            throw new IllegalStateException("the call of " + function + " failed", e);
+            throw new IllegalStateException("the call of " + address + " failed", e);
         }
     }
 

@@ -8,7 +8,8 @@ import java.lang.annotation.Target;
 
 /**
  * Makes {@code lanewise optimize} and the Maven plugin fail, with the reason, if one of a method's
- * loops over primitive memory stays scalar on every target, or if it has no such loop.
+ * loops over primitive memory stays scalar, or if it has no such loop. A target on which the loop
+ * would not gain is excused, as long as another has a kernel.
  *
  * <p>A lambda is a method of its own. The program does not need this type at run time.
  */

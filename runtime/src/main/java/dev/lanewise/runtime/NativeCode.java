@@ -58,6 +58,11 @@ public final class NativeCode {
         return pages.address();
     }
 
+    /** Calls the function at the code's start with up to six integers, and makes no new handle. */
+    long call(long... arguments) {
+        return Libc.call(pages, arguments);
+    }
+
     /** A {@linkplain #function(int, MethodType) handle} for the function at the code's start. */
     public MethodHandle function(MethodType type) {
         return function(0, type);

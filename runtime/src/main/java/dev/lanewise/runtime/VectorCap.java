@@ -21,21 +21,25 @@ public record VectorCap(String flag, List<String> steps) {
         };
     }
 
-    /** A run-time image without {@code jdk.management} does not tell its flags. */
     public static Cpu applyFromJvm(Cpu cpu) {
+        VectorCap cap = of(cpu.architecture());
+        return cap.apply(cpu, cap.levelInJvm());
+    }
+
+    /** A run-time image without {@code jdk.management} does not tell its flags. */
+    public int levelInJvm() {
         Module management = ModuleLayer.boot().findModule("jdk.management").orElse(null);
         if (management == null) {
-            return cpu;
+            return steps.size();
         }
         // In a rewritten jar this class belongs to a module that need not require either.
         VectorCap.class
                 .getModule()
                 .addReads(management)
                 .addReads(ModuleLayer.boot().findModule("java.management").orElseThrow());
-        VectorCap cap = of(cpu.architecture());
         HotSpotDiagnosticMXBean jvm =
                 ManagementFactory.getPlatformMXBean(HotSpotDiagnosticMXBean.class);
-        return cap.apply(cpu, Integer.parseInt(jvm.getVMOption(cap.flag).getValue()));
+        return Integer.parseInt(jvm.getVMOption(flag).getValue());
     }
 
     public Cpu apply(Cpu cpu, int level) {

@@ -1,7 +1,5 @@
 package dev.lanewise.runtime;
 
-import java.lang.invoke.MethodHandle;
-import java.lang.invoke.MethodType;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.nio.charset.StandardCharsets;
@@ -67,33 +65,33 @@ final class X86Probe {
                     new Feature("avx512bf16", 7, 1, EAX, 5, ZMM),
                     new Feature("lzcnt", EXTENDED + 1, 0, ECX, 5, ALWAYS));
 
-    /** {@code void (int leaf, int subleaf, int *registers)}. */
+    /** {@code long (int leaf, int subleaf, int second)}: EBX:EAX, or else EDX:ECX. */
     private static final String CPUID =
             "53" // push rbx
-                    + "4989d0" // mov r8, rdx
+                    + "4189d0" // mov r8d, edx
                     + "89f8" // mov eax, edi
                     + "89f1" // mov ecx, esi
                     + "0fa2" // cpuid
-                    + "418900" // mov [r8], eax
-                    + "41895804" // mov [r8 + 4], ebx
-                    + "41894808" // mov [r8 + 8], ecx
-                    + "4189500c" // mov [r8 + 12], edx
+                    + "4585c0" // test r8d, r8d
+                    + "0f45c1" // cmovne eax, ecx
+                    + "0f45da" // cmovne ebx, edx
+                    + "48c1e320" // shl rbx, 32
+                    + "4809d8" // or rax, rbx
                     + "5b" // pop rbx
                     + "c3"; // ret
 
-    /** Stores XCR0 as the first register, with the same signature. */
+    /** {@code int ()}: the low half of XCR0. */
     private static final String XGETBV =
-            "4989d0" // mov r8, rdx
-                    + "31c9" // xor ecx, ecx
+            "31c9" // xor ecx, ecx
                     + "0f01d0" // xgetbv
-                    + "418900" // mov [r8], eax
                     + "c3"; // ret
 
     private X86Probe() {}
 
     static Cpu host() {
-        Cpuid xgetbv = stub(XGETBV);
-        return decode(stub(CPUID), () -> xgetbv.query(0, 0)[EAX]);
+        NativeCode cpuid = install(CPUID);
+        return decode(
+                (leaf, subleaf) -> query(cpuid, leaf, subleaf), () -> (int) install(XGETBV).call());
     }
 
     /** Asks for {@code xcr0} only where that does not trap. */
@@ -132,20 +130,15 @@ final class X86Probe {
         return StandardCharsets.US_ASCII.decode(text.flip()).toString();
     }
 
-    private static Cpuid stub(String code) {
-        MethodHandle handle =
-                NativeCode.install(HexFormat.of().parseHex(code))
-                        .function(
-                                MethodType.methodType(
-                                        void.class, int.class, int.class, int[].class));
-        return (leaf, subleaf) -> {
-            int[] registers = new int[4];
-            try {
-                handle.invokeExact(leaf, subleaf, registers);
-            } catch (Throwable e) {
-                throw new IllegalStateException("cannot query the processor", e);
-            }
-            return registers;
+    private static NativeCode install(String code) {
+        return NativeCode.install(HexFormat.of().parseHex(code));
+    }
+
+    private static int[] query(NativeCode cpuid, int leaf, int subleaf) {
+        long first = cpuid.call(leaf, subleaf, 0);
+        long second = cpuid.call(leaf, subleaf, 1);
+        return new int[] {
+            (int) first, (int) (first >> Integer.SIZE), (int) second, (int) (second >> Integer.SIZE)
         };
     }
 }

@@ -18,7 +18,6 @@ import java.util.Map;
 import java.util.Set;
 import java.util.SortedMap;
 import java.util.TreeMap;
-import java.util.stream.Stream;
 import org.objectweb.asm.ClassReader;
 import org.objectweb.asm.ClassVisitor;
 import org.objectweb.asm.ClassWriter;
@@ -76,16 +75,13 @@ final class Additions {
         List<StoredSite> stored = new ArrayList<>();
         for (RewrittenClass.Site site : type.sites()) {
             CompiledSite compiled = site.compiled();
-            byte[] kernels = Stored.resourceOf(compiled.kernels());
-            String resource = Protocol.kernelsNamed(Names.digestOf(Stream.of(kernels)));
-            entries.put(names.inRuntime(resource), kernels);
             LoopId id = site.call().id();
             stored.add(
                     new StoredSite(
                             site.number(),
                             id.className() + "." + id.method() + ":" + id.line(),
                             compiled.descriptor(),
-                            resource,
+                            compiled.kernels(),
                             compiled.inlines(),
                             compiled.consulted().stream().map(this::describe).toList(),
                             compiled.references()));

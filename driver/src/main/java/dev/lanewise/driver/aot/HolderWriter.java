@@ -10,6 +10,7 @@ import static org.objectweb.asm.Type.INT_TYPE;
 import static org.objectweb.asm.Type.LONG_TYPE;
 import static org.objectweb.asm.commons.GeneratorAdapter.EQ;
 import static org.objectweb.asm.commons.GeneratorAdapter.GE;
+import static org.objectweb.asm.commons.GeneratorAdapter.LE;
 import static org.objectweb.asm.commons.GeneratorAdapter.NE;
 
 import dev.lanewise.driver.site.Heat;
@@ -36,7 +37,7 @@ import org.objectweb.asm.commons.Method;
  * <pre>{@code
  * static long site0(int[] a, int i) {
  *     try {
- *         if (state0 == LIVE || (state0 != OFF && warm0(a))) return Stub0.call(a, i);
+ *         if (state0 != OFF && (state0 == LIVE || warm0(a))) return Stub0.call(a, i);
  *     } catch (Throwable e) {}
  *     return i;
  * }
@@ -58,6 +59,7 @@ final class HolderWriter {
     private static final Type HANDLE = Type.getType(MethodHandle.class);
     private static final Method IS_HOT = Method.getMethod("boolean isHot(long)");
     private static final Method LENGTH = Method.getMethod("int length(Object)");
+    private static final Method EQUALS = Method.getMethod("boolean equals(Object)");
     private static final String THRESHOLD = "threshold";
 
     private final Type holder;
@@ -127,8 +129,8 @@ final class HolderWriter {
         Label call = new Label();
         Label idle = new Label();
         Label start = code.mark();
-        jumpIfState(code, site.number(), EQ, LIVE, call);
         jumpIfState(code, site.number(), EQ, OFF, idle);
+        jumpIfState(code, site.number(), EQ, LIVE, call);
         for (int i = 0; i < inputs.length; i++) {
             if (isCounted(inputs[i])) {
                 code.loadArg(i);
@@ -211,7 +213,11 @@ final class HolderWriter {
         setState(code, site, OFF);
     }
 
-    /** The first entry of any loop looks up whether loops are to be linked at once. */
+    /**
+     * The first entry of any loop sets the threshold. Where the answer is sure to be no, loops ask
+     * at once too: the JIT compiler then never sees them count, and keeps only the test of the
+     * state.
+     */
     private void writeIsHot() {
         addField(ACC_PRIVATE, THRESHOLD, INT_TYPE);
         GeneratorAdapter code = begin(writer, IS_HOT);
@@ -219,12 +225,20 @@ final class HolderWriter {
         code.getStatic(holder, THRESHOLD, INT_TYPE);
         code.ifZCmp(NE, known);
         set(code, THRESHOLD, (int) Heat.HOT);
-        code.push(Protocol.EAGER);
-        code.push(Protocol.LINK);
-        code.invokeStatic(
-                Type.getType(System.class), Method.getMethod("String getProperty(String)"));
-        code.invokeVirtual(Type.getType(String.class), Method.getMethod("boolean equals(Object)"));
-        code.ifZCmp(EQ, known);
+        Label atOnce = new Label();
+        for (String mode : List.of(Protocol.EAGER, Protocol.NEVER)) {
+            compareWithProperty(code, mode, Protocol.LINK, EQUALS);
+            code.ifZCmp(NE, atOnce);
+        }
+        compareWithProperty(code, Protocol.SYSTEM, "os.name", EQUALS);
+        code.ifZCmp(EQ, atOnce);
+        compareWithProperty(
+                code,
+                Integer.toString(Protocol.CLASS_VERSION),
+                "java.class.version",
+                Method.getMethod("int compareTo(String)"));
+        code.ifZCmp(LE, known);
+        code.mark(atOnce);
         set(code, THRESHOLD, 1);
         code.mark(known);
         code.loadArg(0);
@@ -232,6 +246,15 @@ final class HolderWriter {
         code.visitInsn(I2L);
         returnWhether(code, LONG_TYPE, GE);
         code.endMethod();
+    }
+
+    private static void compareWithProperty(
+            GeneratorAdapter code, String text, String property, Method comparison) {
+        code.push(text);
+        code.push(property);
+        code.invokeStatic(
+                Type.getType(System.class), Method.getMethod("String getProperty(String)"));
+        code.invokeVirtual(Type.getType(String.class), comparison);
     }
 
     private void writeLength() {

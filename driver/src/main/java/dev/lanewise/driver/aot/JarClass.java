@@ -1,11 +1,13 @@
 package dev.lanewise.driver.aot;
 
 import dev.lanewise.driver.input.InputClass;
+import dev.lanewise.runtime.MustVectorize;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Predicate;
 import org.objectweb.asm.ClassReader;
 import org.objectweb.asm.Opcodes;
+import org.objectweb.asm.Type;
 import org.objectweb.asm.tree.AnnotationNode;
 import org.objectweb.asm.tree.ClassNode;
 import org.objectweb.asm.tree.MethodNode;
@@ -14,7 +16,7 @@ import org.objectweb.asm.tree.MethodNode;
 final class JarClass {
     static final String INITIALIZER = "<clinit>";
 
-    private static final String MUST_VECTORIZE = "Ldev/lanewise/runtime/MustVectorize;";
+    private static final String MUST_VECTORIZE = Type.getDescriptor(MustVectorize.class);
 
     final byte[] bytes;
     final InputClass input;

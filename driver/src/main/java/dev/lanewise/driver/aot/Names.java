@@ -34,7 +34,7 @@ record Names(String digest) {
                                 .flatMap(part -> part)));
     }
 
-    static String digestOf(Stream<byte[]> parts) {
+    private static String digestOf(Stream<byte[]> parts) {
         try {
             MessageDigest digest = MessageDigest.getInstance("SHA-256");
             parts.forEachOrdered(

@@ -138,12 +138,11 @@ final class RewrittenClass {
     }
 
     List<LoopReport> loops() {
-        return verdicts.keySet().stream().map(this::report).toList();
+        return verdicts.entrySet().stream().map(it -> report(it.getKey(), it.getValue())).toList();
     }
 
-    private LoopReport report(LoopId id) {
-        return new LoopReport(
-                id.className(), id.method(), id.line(), Objects.requireNonNull(verdicts.get(id)));
+    private static LoopReport report(LoopId id, Verdict verdict) {
+        return new LoopReport(id.className(), id.method(), id.line(), verdict);
     }
 
     /** What stays scalar in methods that are marked {@code @MustVectorize}. */
@@ -155,7 +154,9 @@ final class RewrittenClass {
                             .filter(id -> id.method().equals(method.name))
                             .filter(id -> id.descriptor().equals(method.desc))
                             .toList();
-            loops.stream().filter(this::staysScalar).map(this::report).forEach(unmet::add);
+            loops.stream()
+                    .filter(this::staysScalar)
+                    .forEach(id -> unmet.add(report(id, onEveryTarget(id))));
             if (loops.isEmpty()) {
                 String reason =
                         obstacle.map(predicate -> "its class " + predicate)
@@ -169,6 +170,15 @@ final class RewrittenClass {
 
     private boolean staysScalar(LoopId innermost) {
         return Objects.requireNonNull(nests.get(innermost)).stream()
-                .noneMatch(id -> verdicts.get(id) instanceof Verdict.Vectorized);
+                .noneMatch(id -> onEveryTarget(id) instanceof Verdict.Vectorized);
+    }
+
+    private Verdict onEveryTarget(LoopId id) {
+        return sites.stream()
+                .filter(site -> site.call().id().equals(id))
+                .flatMap(site -> site.compiled().gap().stream())
+                .<Verdict>map(Verdict.Scalar::new)
+                .findFirst()
+                .orElse(Objects.requireNonNull(verdicts.get(id)));
     }
 }

@@ -22,7 +22,9 @@ import dev.lanewise.runtime.aot.StoredReference;
 import dev.lanewise.transforms.Options;
 import java.lang.invoke.MethodType;
 import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.SequencedMap;
 import java.util.stream.Stream;
 
 /**
@@ -66,50 +68,61 @@ record SiteCompiler(InputJar jar, Linkage dependencies, Settings settings, Names
 
     private Outcome<CompiledSite> compile(JavaLoop loop, Options options, JarLinkage linkage) {
         long start = System.nanoTime();
-        List<StoredKernel> kernels = new ArrayList<>();
-        List<Outcome<CompiledSite>> outcomes = new ArrayList<>();
+        SequencedMap<Target, CompiledLoop> compiled = new LinkedHashMap<>();
+        SequencedMap<Target, Refusal> refused = new LinkedHashMap<>();
         for (Target target : settings.targets()) {
-            outcomes.add(
-                    new LoopCompiler(target, options)
-                            .compile(loop)
-                            .map(compiled -> site(compiled, target, linkage, start)));
-        }
-        List<CompiledSite> sites = new ArrayList<>();
-        for (Outcome<CompiledSite> outcome : outcomes) {
-            if (outcome instanceof Outcome.Done<CompiledSite>(var site)) {
-                sites.add(site);
-                kernels.addAll(site.kernels());
+            switch (new LoopCompiler(target, options).compile(loop)) {
+                case Outcome.Done<CompiledLoop>(var done) -> compiled.put(target, done);
+                case Outcome.Refused<CompiledLoop>(var refusal) -> refused.put(target, refusal);
             }
         }
-        return sites.isEmpty()
-                ? outcomes.getFirst()
-                : Outcome.of(sites.getFirst().withKernels(kernels));
+        if (compiled.isEmpty()) {
+            return refused.firstEntry().getValue().outcome();
+        }
+        List<StoredKernel> kernels = new ArrayList<>();
+        compiled.forEach((target, done) -> kernels.add(store(done, target, linkage)));
+        CompiledLoop first = compiled.firstEntry().getValue();
+        LiveSite.Written site = writeSite(first, linkage);
+        return Outcome.of(
+                new CompiledSite(
+                        new Verdict.Vectorized(first.kernel(), System.nanoTime() - start),
+                        refused.entrySet().stream()
+                                .filter(it -> it.getValue().kind() != Kind.COST)
+                                .map(it -> onTarget(it.getKey(), it.getValue()))
+                                .findFirst(),
+                        site.entry().toMethodDescriptorString(),
+                        kernels,
+                        site.references().stream().map(it -> store(it, linkage)).toList(),
+                        linkage.inlines(),
+                        linkage.consulted(),
+                        linkage.awaited()));
     }
 
-    private CompiledSite site(
-            CompiledLoop compiled, Target target, JarLinkage linkage, long start) {
-        long paysFrom = settings.force() ? 0 : compiled.kernel().progress().paysFrom();
-        LiveSite.Written written =
-                LiveSite.write(
-                        names.inRuntime("Site"),
-                        compiled.loop(),
-                        compiled.kernel(),
-                        new LiveSite.Parts(true, paysFrom > 0, false, conditions(linkage)));
-        StoredKernel kernel =
-                new StoredKernel(
-                        target.name(),
-                        Sources.kernelType(compiled.loop()).toMethodDescriptorString(),
-                        paysFrom,
-                        written.classFile(),
-                        compiled.code().bytes());
-        return new CompiledSite(
-                new Verdict.Vectorized(compiled.kernel(), System.nanoTime() - start),
-                written.entry().toMethodDescriptorString(),
-                List.of(kernel),
-                written.references().stream().map(it -> store(it, linkage)).toList(),
-                linkage.inlines(),
-                linkage.consulted(),
-                linkage.awaited());
+    private static Refusal onTarget(Target target, Refusal refusal) {
+        return new Refusal(
+                refusal.kind(), refusal.line(), "on " + target + ", " + refusal.message());
+    }
+
+    /** A forced site keeps no account. */
+    private long paysFrom(CompiledLoop compiled) {
+        return settings.force() ? 0 : compiled.kernel().progress().paysFrom();
+    }
+
+    private LiveSite.Written writeSite(CompiledLoop compiled, JarLinkage linkage) {
+        return LiveSite.write(
+                names.inRuntime("Site"),
+                compiled.loop(),
+                compiled.kernel(),
+                new LiveSite.Parts(true, paysFrom(compiled) > 0, false, conditions(linkage)));
+    }
+
+    private StoredKernel store(CompiledLoop compiled, Target target, JarLinkage linkage) {
+        return new StoredKernel(
+                target.name(),
+                Sources.kernelType(compiled.loop()).toMethodDescriptorString(),
+                paysFrom(compiled),
+                writeSite(compiled, linkage).classFile(),
+                compiled.code().bytes());
     }
 
     /** Reading an assertion flag would initialize its class, so the initializers come first. */

@@ -7,10 +7,10 @@ import static org.junit.jupiter.api.Assertions.assertTrue;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import dev.lanewise.runtime.Architecture;
+import dev.lanewise.testing.AArch64Jvm;
 import dev.lanewise.testing.Command;
 import dev.lanewise.testing.Tool;
 import java.io.IOException;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -71,10 +71,6 @@ class ProcessorsIT {
                 "max,pauth=off,sve-default-vector-length=64 armv9-a[+\\w]*"
             })
     void onAArch64(String cpu, String target) throws IOException {
-        Path home = Path.of(System.getProperty("user.home"), ".cache");
-        Path cache = Path.of(System.getenv().getOrDefault("XDG_CACHE_HOME", home.toString()));
-        Path java = cache.resolve("lanewise/aarch64/bin/java");
-        assumeTrue(Files.isExecutable(java), "needs the JDK that scripts/setup-aarch64 fetches");
-        check(Command.of(java).environment("QEMU_CPU", cpu), target);
+        check(AArch64Jvm.on(cpu), target);
     }
 }

@@ -14,8 +14,6 @@ import org.jspecify.annotations.Nullable;
  * else happens on a thread of its own.
  */
 public final class Entry implements Runnable {
-    private static final double FIRST_CLASS_VERSION = 69;
-
     private static @Nullable ObjIntConsumer<Class<?>> linker;
     private static volatile boolean isBroken;
 
@@ -34,7 +32,7 @@ public final class Entry implements Runnable {
      */
     public static boolean request(Class<?> holder, int site) {
         String mode = System.getProperty(Protocol.LINK);
-        if (isBroken || "off".equals(mode) || !isSupported()) {
+        if (isBroken || Protocol.NEVER.equals(mode) || !isSupported()) {
             return false;
         }
         Entry request = new Entry(holder, site);
@@ -50,12 +48,13 @@ public final class Entry implements Runnable {
 
     private static boolean isSupported() {
         String machine = System.getProperty("java.vm.name", "");
+        String version = System.getProperty("java.class.version");
         String processor = System.getProperty("os.arch");
         return (machine.startsWith("OpenJDK") || machine.startsWith("Java HotSpot"))
-                && "Linux".equals(System.getProperty("os.name"))
+                && Protocol.SYSTEM.equals(System.getProperty("os.name"))
                 && ("amd64".equals(processor) || "aarch64".equals(processor))
-                && Double.parseDouble(System.getProperty("java.class.version"))
-                        >= FIRST_CLASS_VERSION;
+                && Integer.parseInt(version.substring(0, version.indexOf('.')))
+                        >= Protocol.CLASS_VERSION;
     }
 
     private static void await(Thread thread) {

@@ -4,9 +4,7 @@ import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.file.StandardOpenOption.APPEND;
 import static java.nio.file.StandardOpenOption.CREATE;
 
-import dev.lanewise.runtime.Cpu;
 import dev.lanewise.runtime.UnsupportedHostException;
-import dev.lanewise.runtime.VectorCap;
 import java.io.DataInputStream;
 import java.io.FileInputStream;
 import java.io.IOException;
@@ -14,7 +12,9 @@ import java.io.InputStream;
 import java.nio.file.Files;
 import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.function.ObjIntConsumer;
 import org.jspecify.annotations.Nullable;
@@ -26,9 +26,9 @@ import org.jspecify.annotations.Nullable;
  * <p>Linking a lambda would delay the first kernel, so there is none on the way to it.
  */
 public final class JarLinker implements ObjIntConsumer<Class<?>> {
+    private final Host host = Host.startProbing();
     private final @Nullable String report = System.getProperty(Protocol.REPORT);
     private final Map<String, JarSite> sites = new LinkedHashMap<>();
-    private @Nullable Cpu cpu;
 
     public JarLinker() {
         String mode = System.getProperty(Protocol.LINK, Protocol.EAGER);
@@ -66,7 +66,6 @@ public final class JarLinker implements ObjIntConsumer<Class<?>> {
     private void link(JarSite site, StoredSite stored, ClassLoader loader)
             throws Declined, IOException, ReflectiveOperationException {
         site.locate(stored);
-        StoredKernel kernel = storedKernel(stored, bestTarget());
         Class<?> owner = stored.classes().getFirst().load(loader);
         for (StoredClass other : stored.classes().subList(1, stored.classes().size())) {
             other.load(loader);
@@ -79,7 +78,11 @@ public final class JarLinker implements ObjIntConsumer<Class<?>> {
                 throw new Declined("a Java agent may have changed the methods that the loop calls");
             }
         }
-        site.goLive(stored, kernel);
+        List<Object> references = new ArrayList<>();
+        for (StoredReference reference : stored.references()) {
+            references.add(reference.resolve(loader));
+        }
+        site.goLive(stored, stored.kernelFor(host.bestTarget()), references);
     }
 
     /** The JVM loads this library for any Java agent, also for one that attaches later. */
@@ -92,27 +95,6 @@ public final class JarLinker implements ObjIntConsumer<Class<?>> {
         }
     }
 
-    /** The jar lists its targets from the best down. */
-    private String bestTarget() throws Declined, IOException {
-        if (cpu == null) {
-            cpu = VectorCap.applyFromJvm(Cpu.host());
-        }
-        String cap = System.getProperty("lanewise.target");
-        boolean isAllowed = cap == null;
-        DataInputStream in = Stored.open(Protocol.TARGETS);
-        for (int count = in.readInt(); count > 0; count--) {
-            StoredTarget target = StoredTarget.read(in);
-            isAllowed |= target.name().equals(cap);
-            if (isAllowed && target.runsOn(cpu)) {
-                return target.name();
-            }
-        }
-        throw new Declined(
-                isAllowed
-                        ? "the jar has no code for this processor"
-                        : "the jar has no target named '" + cap + "'");
-    }
-
     private static StoredSite storedSite(Class<?> holder, int number) throws IOException {
         DataInputStream in = Stored.open(Protocol.sitesOf(holder.getName()));
         for (int count = in.readInt(); count > 0; count--) {
@@ -122,21 +104,6 @@ public final class JarLinker implements ObjIntConsumer<Class<?>> {
             }
         }
         throw new IOException("the jar has no data for site " + number);
-    }
-
-    /**
-     * A lesser target's kernel was priced against a lesser JIT compiler, so it is no substitute.
-     */
-    private static StoredKernel storedKernel(StoredSite site, String target)
-            throws Declined, IOException {
-        DataInputStream in = Stored.open(site.kernels());
-        for (int count = in.readInt(); count > 0; count--) {
-            StoredKernel kernel = StoredKernel.read(in);
-            if (kernel.target().equals(target)) {
-                return kernel;
-            }
-        }
-        throw new Declined("it has no kernel for " + target);
     }
 
     private static void warn(String message) {

@@ -10,7 +10,6 @@ import java.lang.invoke.MethodHandles;
 import java.lang.invoke.MethodHandles.Lookup;
 import java.lang.invoke.MethodType;
 import java.lang.reflect.Field;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.atomic.LongAdder;
 import org.jspecify.annotations.Nullable;
@@ -54,12 +53,8 @@ final class JarSite implements Backoff.Owner {
         place = stored.place();
     }
 
-    void goLive(StoredSite stored, StoredKernel kernel)
+    void goLive(StoredSite stored, StoredKernel kernel, List<Object> references)
             throws ReflectiveOperationException, Declined {
-        List<Object> references = new ArrayList<>();
-        for (StoredReference reference : stored.references()) {
-            references.add(reference.resolve(holder.getClassLoader()));
-        }
         Lookup own = MethodHandles.lookup();
         SiteServices services =
                 new SiteServices(

@@ -18,6 +18,11 @@ public final class Protocol {
     public static final String LINK = "lanewise.link";
 
     public static final String EAGER = "eager";
+    public static final String NEVER = "off";
+
+    // Where the runtime works. The version is that of its class files.
+    public static final String SYSTEM = "Linux";
+    public static final int CLASS_VERSION = 69;
 
     /** The system property that names the file for a report. */
     static final String REPORT = "lanewise.report";
@@ -39,10 +44,5 @@ public final class Protocol {
     /** The resource with a holder's {@link StoredSite}s. The name has dots. */
     public static String sitesOf(String holder) {
         return "site-data/" + holder + ".bin";
-    }
-
-    /** The resource with a loop's {@link StoredKernel}s, which equal loops share. */
-    public static String kernelsNamed(String digest) {
-        return "kernel-data/" + digest + ".bin";
     }
 }

@@ -10,20 +10,20 @@ import java.util.ArrayList;
 import java.util.List;
 
 /**
- * What a jar knows of one loop that has kernels.
+ * What a jar knows of one loop that has kernels. Those of a class lie in one resource, where they
+ * compress to a fraction, since they have much in common.
  *
  * @param number the site's, in its holder
  * @param place the class, method and line, for the report
  * @param descriptor the type of the call in front of the loop
- * @param kernels the resource that has them
- * @param inlines whether they contain the code of other methods
+ * @param inlines whether the kernels contain the code of other methods
  * @param classes those on which they rest, the loop's own first
  */
 public record StoredSite(
         int number,
         String place,
         String descriptor,
-        String kernels,
+        List<StoredKernel> kernels,
         boolean inlines,
         List<StoredClass> classes,
         List<StoredReference> references)
@@ -33,10 +33,18 @@ public record StoredSite(
                 in.readInt(),
                 in.readUTF(),
                 in.readUTF(),
-                in.readUTF(),
+                readKernels(in),
                 in.readBoolean(),
                 readClasses(in),
                 readReferences(in));
+    }
+
+    private static List<StoredKernel> readKernels(DataInputStream in) throws IOException {
+        List<StoredKernel> kernels = new ArrayList<>();
+        for (int count = in.readInt(); count > 0; count--) {
+            kernels.add(StoredKernel.read(in));
+        }
+        return kernels;
     }
 
     private static List<StoredClass> readClasses(DataInputStream in) throws IOException {
@@ -66,12 +74,24 @@ public record StoredSite(
         };
     }
 
+    /**
+     * A lesser target's kernel was priced against a lesser JIT compiler, so it is no substitute.
+     */
+    StoredKernel kernelFor(String target) throws Declined {
+        for (StoredKernel kernel : kernels) {
+            if (kernel.target().equals(target)) {
+                return kernel;
+            }
+        }
+        throw new Declined("it has no kernel for " + target);
+    }
+
     @Override
     public void write(DataOutputStream out) throws IOException {
         out.writeInt(number);
         out.writeUTF(place);
         out.writeUTF(descriptor);
-        out.writeUTF(kernels);
+        Stored.writeAll(out, kernels);
         out.writeBoolean(inlines);
         Stored.writeAll(out, classes);
         Stored.writeAll(out, references);

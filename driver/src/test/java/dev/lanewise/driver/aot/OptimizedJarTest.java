@@ -1,0 +1,314 @@
+package dev.lanewise.driver.aot;
+
+import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertFalse;
+import static org.junit.jupiter.api.Assertions.assertInstanceOf;
+import static org.junit.jupiter.api.Assertions.assertThrows;
+import static org.junit.jupiter.api.Assertions.assertTrue;
+
+import dev.lanewise.driver.aot.Jars.Optimized;
+import java.io.IOException;
+import java.lang.reflect.InvocationTargetException;
+import java.nio.ByteBuffer;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+import org.objectweb.asm.ClassReader;
+import org.objectweb.asm.ClassWriter;
+import org.objectweb.asm.Opcodes;
+import org.objectweb.asm.tree.ClassNode;
+
+/** How a rewritten jar behaves in a program that differs from what the rewriter saw. */
+class OptimizedJarTest {
+    private static final String MAIN = "app.Main";
+
+    private static final String APP =
+            """
+            package app;
+            import lib.*;
+            public class Main {
+                public static String log = "";
+                static int[] ones() { int[] a = new int[1000]; java.util.Arrays.fill(a, 1); return a; }
+
+                static int sum(int[] a) { int s = 0; for (int x : a) s += x * 3; return s; }
+                static int plain() { return sum(ones()); }
+
+                static int scale(int[] a) { int s = 0; for (int x : a) s += Maths.twice(x); return s; }
+                static int inlined() { return scale(ones()); }
+
+                static int rare(int[] a, int bound) {
+                    int s = 0;
+                    for (int x : a) s += x > bound ? Lazy.factor : x;
+                    return s;
+                }
+                static String untouched() { return rare(ones(), 1) + log; }
+                static String touched() { return rare(ones(), 0) + log; }
+
+                static int noisy(int[] a) { int s = 0; for (int x : a) s += Child.same(x); return s; }
+                static String inherited() { return noisy(ones()) + log; }
+
+                static int check(int[] a) { int s = 0; for (int x : a) s += Checked.even(x); return s; }
+                static int asserting() { check(new int[1]); return check(ones()); }
+
+                static int apply(int[] a, Step step) { int s = 0; for (int x : a) s += step.of(x); return s; }
+                static int known() { return apply(ones(), new Step()); }
+                static int overridden() {
+                    return apply(ones(), new Step() { public int of(int x) { return 9; } });
+                }
+
+                static void feed(int[] a, Counter counter) { for (int x : a) counter.add(x); }
+                static long counted() { Counter c = new Counter(); feed(ones(), c); return c.total(); }
+
+                static int read(int[] a, Box box) { int s = 0; for (int x : a) s += x * box.value; return s; }
+                static int boxed() { return read(ones(), new Box()); }
+                static void write(int[] a, Box box) { for (int x : a) box.value += x; }
+            }
+            """;
+
+    private static final String MATHS =
+            "package lib; public class Maths { public static int twice(int x) { return 2 * x; } }";
+    private static final String BOX = "package lib; public class Box { public int value = 4; }";
+
+    private static final String[] SOURCES = {
+        APP,
+        MATHS,
+        BOX,
+        "package lib; public class Lazy { public static int factor = 5; static { app.Main.log += \"!\"; } }",
+        "package lib; public class Parent { static { app.Main.log += \"?\"; } }",
+        "package lib; public class Child extends Parent { public static int same(int x) { return x; } }",
+        "package lib; public class Checked { public static int even(int x) { assert x % 2 == 0; return x; } }",
+        "package lib; public class Step { public int of(int x) { return x + 1; } }",
+        "package lib; public class Counter { private long total; public void add(int x) { total += x; } public long total() { return total; } }"
+    };
+
+    @TempDir static Path folder;
+    private static Jars jars;
+    private static Map<String, byte[]> classes;
+    private static Path whole;
+
+    @BeforeAll
+    static void build() throws IOException {
+        jars = new Jars(folder);
+        classes = jars.compile(8, SOURCES);
+        whole = jars.optimize(classes).jar();
+    }
+
+    private static LoadedJars eager(Path... path) throws IOException {
+        return new LoadedJars("eager", path);
+    }
+
+    private static void assertCalls(long expected, String method, LoadedJars program)
+            throws Exception {
+        LoadedJars.Line line = program.lineFor(method);
+        assertEquals(expected, line.calls(), line::toString);
+    }
+
+    private static void assertScalar(String reason, String method, LoadedJars program)
+            throws Exception {
+        assertCalls(0, method, program);
+        assertEquals("scalar: " + reason, program.lineFor(method).outcome());
+    }
+
+    @Test
+    void aLoopIsLinkedInTheBackgroundOnceItIsHot() throws Exception {
+        try (LoadedJars program = new LoadedJars("background", whole)) {
+            for (int i = 0; i < 100; i++) {
+                assertEquals(3000, program.call(MAIN, "plain"));
+            }
+            assertEquals(0, program.runtimesLoaded());
+            Instant end = Instant.now().plus(Duration.ofMinutes(5));
+            while (program.lineFor("sum").calls() == 0 && Instant.now().isBefore(end)) {
+                assertEquals(3000, program.call(MAIN, "plain"));
+            }
+            assertCalls(1, "sum", program);
+        }
+    }
+
+    @Test
+    void canBeTurnedOff() throws Exception {
+        try (LoadedJars program = new LoadedJars("off", whole)) {
+            assertEquals(3000, program.call(MAIN, "plain"));
+            assertEquals(1, program.runtimesLoaded());
+            assertEquals(List.of(), program.report());
+        }
+    }
+
+    @Test
+    void writesAPrivateFieldOfAnotherPackage() throws Exception {
+        try (LoadedJars program = eager(whole)) {
+            assertEquals(1000L, program.call(MAIN, "counted"));
+            assertCalls(1, "feed", program);
+        }
+    }
+
+    @Test
+    void waitsUntilTheProgramHasInitializedAClass() throws Exception {
+        try (LoadedJars program = eager(whole)) {
+            assertEquals("1000", program.call(MAIN, "untouched"));
+            assertCalls(0, "rare", program);
+            assertEquals("5000!", program.call(MAIN, "touched"));
+            assertEquals("5000!", program.call(MAIN, "touched"));
+            assertCalls(1, "rare", program);
+        }
+    }
+
+    @Test
+    void anInlinedCallStillInitializesASuperclass() throws Exception {
+        try (LoadedJars program = eager(whole)) {
+            assertEquals("1000?", program.call(MAIN, "inherited"));
+            assertCalls(0, "noisy", program);
+            assertEquals("1000?", program.call(MAIN, "inherited"));
+            assertCalls(1, "noisy", program);
+        }
+    }
+
+    @Test
+    void assertionsFireIfTheyAreEnabled() throws Exception {
+        try (LoadedJars program = eager(whole)) {
+            assertEquals(1000, program.call(MAIN, "asserting"));
+            assertCalls(1, "check", program);
+        }
+        try (LoadedJars program = eager(whole)) {
+            program.setClassAssertionStatus("lib.Checked", true);
+            Throwable thrown =
+                    assertThrows(
+                            InvocationTargetException.class, () -> program.call(MAIN, "asserting"));
+            assertInstanceOf(AssertionError.class, thrown.getCause());
+        }
+    }
+
+    @Test
+    void aVirtualCallKeepsItsGuard() throws Exception {
+        try (LoadedJars program = eager(whole)) {
+            assertEquals(2000, program.call(MAIN, "known"));
+            assertEquals(9000, program.call(MAIN, "overridden"));
+            assertCalls(1, "apply", program);
+        }
+    }
+
+    @Test
+    void declinesIfAnInlinedClassIsShadowed() throws Exception {
+        Path patch = jars.write(jars.compile(8, MATHS.replace("2 * x", "7 * x")));
+        try (LoadedJars program = eager(patch, whole)) {
+            assertEquals(7000, program.call(MAIN, "inlined"));
+            assertScalar("lib.Maths is not the class that was optimized", "scale", program);
+            assertEquals(3000, program.call(MAIN, "plain"));
+            assertCalls(1, "sum", program);
+        }
+    }
+
+    @Test
+    void declinesIfItsOwnClassHasChanged() throws Exception {
+        Map<String, byte[]> contents = Jars.read(whole);
+        ClassNode main = new ClassNode();
+        new ClassReader(contents.get("app/Main.class")).accept(main, 0);
+        main.visitField(Opcodes.ACC_STATIC, "woven", "I", null, null);
+        contents.put("app/Main.class", bytesOf(main));
+        try (LoadedJars program = eager(jars.write(contents))) {
+            assertEquals(3000, program.call(MAIN, "plain"));
+            assertScalar("app.Main is not the class that was optimized", "sum", program);
+        }
+    }
+
+    private static byte[] bytesOf(ClassNode node) {
+        ClassWriter writer = new ClassWriter(0);
+        node.accept(writer);
+        return writer.toByteArray();
+    }
+
+    @Test
+    void readsTheFieldsOfAnotherJarButInlinesNoneOfItsCode() throws Exception {
+        Map<String, byte[]> own = new HashMap<>(classes);
+        own.keySet().removeIf(name -> name.startsWith("lib/"));
+        Optimized app = jars.optimize(own);
+        assertTrue(app.reasonFor("scale").contains("lib.Maths is not in the jar"));
+        assertTrue(app.reasonFor("write").contains("declared outside the jar"));
+        try (LoadedJars program = eager(app.jar(), jars.write(classes))) {
+            assertEquals(4000, program.call(MAIN, "boxed"));
+            assertCalls(1, "read", program);
+        }
+        Path newer = jars.write(jars.compile(8, BOX.replace("int", "volatile int")));
+        try (LoadedJars program = eager(app.jar(), newer, jars.write(classes))) {
+            assertEquals(4000, program.call(MAIN, "boxed"));
+            assertScalar("the field `value` is volatile", "read", program);
+        }
+    }
+
+    @Test
+    void aClassWithAVariantForAnotherReleaseIsNotInlined() throws Exception {
+        Map<String, byte[]> contents = new HashMap<>(classes);
+        contents.put("META-INF/versions/11/lib/Maths.class", classes.get("lib/Maths.class"));
+        assertTrue(jars.optimize(contents).reasonFor("scale").contains("for another release"));
+    }
+
+    @Test
+    void survivesAScannerThatInitializesEveryClass() throws Exception {
+        try (LoadedJars program = eager(whole)) {
+            for (String name : Jars.read(whole).keySet()) {
+                if (name.endsWith(".class")) {
+                    Class.forName(name.replace(".class", "").replace('/', '.'), true, program);
+                }
+            }
+            assertEquals(3000, program.call(MAIN, "plain"));
+            assertTrue(program.lineFor("sum").outcome().contains("the program has initialized"));
+        }
+    }
+
+    @Test
+    void twoJarsKeepTheirOwnRuntimesWhenMergedAndOptimizedAgain() throws Exception {
+        String other =
+                "package other; class Other { static int run() { int[] a = new int[99]; int s = 0;"
+                        + " for (int x : a) s += x + 2; return s; } }";
+        Map<String, byte[]> merged = Jars.read(whole);
+        merged.putAll(jars.compile(8, other));
+        Optimized again = jars.optimize(merged);
+        assertEquals(1, again.loops().size());
+        try (LoadedJars program = eager(again.jar())) {
+            assertEquals(2000, program.call(MAIN, "inlined"));
+            assertEquals(198, program.call("other.Other", "run"));
+            assertEquals(2, program.runtimesLoaded());
+            assertCalls(1, "scale", program);
+            assertCalls(1, "run", program);
+        }
+    }
+
+    @ParameterizedTest
+    @ValueSource(ints = {Opcodes.V1_1, Opcodes.V1_5, Opcodes.V1_6})
+    void addsNoClassNewerThanItsInput(int version) throws Exception {
+        Map<String, byte[]> old = new HashMap<>();
+        for (String name : List.of("app/Main.class", "lib/Maths.class")) {
+            ClassNode node = new ClassNode();
+            new ClassReader(classes.get(name)).accept(node, ClassReader.SKIP_FRAMES);
+            node.version = version;
+            old.put(name, bytesOf(node));
+        }
+        Path jar = jars.optimize(old).jar();
+        Jars.read(jar).forEach((name, bytes) -> assertVersion(version, name, bytes));
+        try (LoadedJars program = eager(jar, jars.write(classes))) {
+            assertEquals(2000, program.call(MAIN, "inlined"));
+            assertCalls(1, "scale", program);
+        }
+    }
+
+    private static void assertVersion(int version, String name, byte[] bytes) {
+        if (name.endsWith(".class")) {
+            assertEquals(version, ByteBuffer.wrap(bytes).getInt(4), name);
+            ClassReader reader = new ClassReader(bytes);
+            for (int i = 1; i < reader.getItemCount(); i++) {
+                int nameAndType = 12;
+                assertFalse(
+                        reader.getItem(i) > 0
+                                && reader.readByte(reader.getItem(i) - 1) > nameAndType,
+                        name + " has a constant that old tools do not know");
+            }
+        }
+    }
+}
