@@ -4,19 +4,13 @@ import static java.lang.invoke.MethodType.methodType;
 
 import dev.lanewise.core.bytecode.Fact;
 import dev.lanewise.core.bytecode.ViewCall;
+import dev.lanewise.runtime.site.BufferOrder;
 import java.lang.foreign.MemorySegment;
 import java.lang.foreign.ValueLayout;
 import java.lang.invoke.MethodHandle;
 import java.lang.invoke.MethodHandles;
 import java.nio.Buffer;
-import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
-import java.nio.CharBuffer;
-import java.nio.DoubleBuffer;
-import java.nio.FloatBuffer;
-import java.nio.IntBuffer;
-import java.nio.LongBuffer;
-import java.nio.ShortBuffer;
 
 /** Answers each {@link Fact}. Sites call these methods, through the handles of {@link #getter}. */
 record ViewFacts(ViewMemory memory, MethodHandle isLatin1) {
@@ -88,16 +82,7 @@ record ViewFacts(ViewMemory memory, MethodHandle isLatin1) {
     }
 
     int bufferOrder(Object buffer) {
-        return numberOf(
-                switch (buffer) {
-                    case ByteBuffer bytes -> bytes.order();
-                    case IntBuffer ints -> ints.order();
-                    case FloatBuffer floats -> floats.order();
-                    case LongBuffer longs -> longs.order();
-                    case DoubleBuffer doubles -> doubles.order();
-                    case ShortBuffer shorts -> shorts.order();
-                    default -> ((CharBuffer) buffer).order();
-                });
+        return numberOf(BufferOrder.of((Buffer) buffer));
     }
 
     long segmentSize(Object view) throws Throwable {

@@ -10,17 +10,12 @@ import dev.lanewise.core.bytecode.BytecodeLoop;
 import dev.lanewise.core.bytecode.JavaLoop;
 import dev.lanewise.core.bytecode.Linkage;
 import dev.lanewise.core.bytecode.LoopReader;
-import dev.lanewise.core.bytecode.Member;
 import dev.lanewise.core.bytecode.Source;
 import dev.lanewise.driver.report.Verdict;
-import dev.lanewise.driver.site.FieldSetter;
 import dev.lanewise.driver.site.LiveSite;
-import dev.lanewise.driver.site.Reference;
 import dev.lanewise.driver.site.Sources;
 import dev.lanewise.runtime.aot.StoredKernel;
-import dev.lanewise.runtime.aot.StoredReference;
 import dev.lanewise.transforms.Options;
-import java.lang.invoke.MethodType;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -36,34 +31,12 @@ record SiteCompiler(InputJar jar, Linkage dependencies, Settings settings, Names
     /** If no target has a kernel, the refusal is the first target's. */
     Outcome<CompiledSite> compile(JarClass owner, String method, BytecodeLoop loop) {
         if (method.equals(JarClass.INITIALIZER)) {
-            return refuse(Kind.COST, "a class's initializer runs only once");
+            return new Refusal(Kind.COST, 0, "a class's initializer runs only once").outcome();
         }
         JarLinkage linkage = new JarLinkage(jar, dependencies, owner);
         return LoopReader.read(loop, method, linkage)
-                .then(read -> ifReachable(read, linkage))
+                .then(new References(linkage)::ifAllCanBeStored)
                 .then(read -> compile(read, settings.optionsFor(owner.className()), linkage));
-    }
-
-    /** A jar has none of the JDK's internals, and cannot join the nest of another jar's class. */
-    private static Outcome<JavaLoop> ifReachable(JavaLoop loop, JarLinkage linkage) {
-        MethodType type = Sources.kernelType(loop);
-        if (type.parameterList().contains(boolean[].class)
-                || Sources.of(loop).stream().anyMatch(Source.Property.class::isInstance)) {
-            return refuse(
-                    Kind.ACCESS,
-                    "a rewritten jar reaches only arrays of numbers; the agent also reaches buffers,"
-                            + " segments, strings and boolean[]");
-        }
-        for (Source written : loop.fields()) {
-            String name = ((Source.Field) written).name();
-            if (linkage.mayBeForeign(name)) {
-                return refuse(
-                        Kind.FIELD,
-                        "the loop assigns `%s`, which is declared outside the jar's own classes; keep its value in a local"
-                                .formatted(name));
-            }
-        }
-        return Outcome.of(loop);
     }
 
     private Outcome<CompiledSite> compile(JavaLoop loop, Options options, JarLinkage linkage) {
@@ -92,7 +65,7 @@ record SiteCompiler(InputJar jar, Linkage dependencies, Settings settings, Names
                                 .findFirst(),
                         site.entry().toMethodDescriptorString(),
                         kernels,
-                        site.references().stream().map(it -> store(it, linkage)).toList(),
+                        site.references().stream().map(new References(linkage)::store).toList(),
                         linkage.inlines(),
                         linkage.consulted(),
                         linkage.awaited()));
@@ -132,26 +105,5 @@ record SiteCompiler(InputJar jar, Linkage dependencies, Settings settings, Names
                         .map(type -> names.holderOf(type.name()))
                         .map(holder -> new Source.StaticField(holder, Initializers.FLAG, "Z"));
         return Stream.concat(initialized, linkage.assertions().stream()).toList();
-    }
-
-    private static StoredReference store(Reference reference, JarLinkage linkage) {
-        return switch (reference) {
-            case Reference.Getter getter -> {
-                Member field = ((Source.Field) getter.source()).member();
-                yield new StoredReference.Getter(
-                        linkage.userOf(field),
-                        field.owner(),
-                        field.name(),
-                        field.descriptor(),
-                        getter.type().toMethodDescriptorString());
-            }
-            case Reference.Setter(var field) ->
-                    new StoredReference.Setter(field.owner(), FieldSetter.write(field));
-            case Reference.Named(var name) -> new StoredReference.Named(linkage.userOf(name), name);
-        };
-    }
-
-    private static <T> Outcome<T> refuse(Kind kind, String message) {
-        return new Refusal(kind, 0, message).outcome();
     }
 }

@@ -280,6 +280,36 @@ class OptimizedJarTest {
         }
     }
 
+    @Test
+    void reachesHeapBuffersAndViewsOfBytes() throws Exception {
+        String views =
+                """
+                import module java.base;
+                class Views {
+                    static byte[] bytes() { byte[] a = new byte[404]; for (int i = 4; i < 404; i += 4) a[i] = 1; return a; }
+                    static long sum(ByteBuffer b) { long s = 0; for (int i = 0; i < b.limit(); i += 4) s += b.getInt(i); return s; }
+                    static long heap() { return sum(ByteBuffer.wrap(bytes()).slice(3, 400).position(9)); }
+                    static long direct() { return sum(ByteBuffer.allocateDirect(404).put(bytes())); }
+                    static long view(byte[] a, VarHandle h) { long s = 0; for (int i = 0; i < a.length; i += 4) s += (int) h.get(a, i); return s; }
+                    static long big() { return view(bytes(), MethodHandles.byteArrayViewVarHandle(int[].class, ByteOrder.BIG_ENDIAN)); }
+                    static long little() { return view(bytes(), MethodHandles.byteArrayViewVarHandle(int[].class, ByteOrder.LITTLE_ENDIAN)); }
+                    static int drain(ByteBuffer b) { int s = 0; while (b.hasRemaining()) s += b.get(); return s; }
+                    static int letters(String t) { int s = 0; for (int i = 0; i < t.length(); i++) s += t.charAt(i); return s; }
+                }
+                """;
+        Optimized jar = jars.optimize(jars.compile(25, views));
+        assertTrue(jar.reasonFor("drain").contains("cannot move a buffer's position"));
+        assertTrue(jar.reasonFor("letters").contains("only the agent reaches strings"));
+        try (LoadedJars program = eager(jar.jar())) {
+            assertEquals(100L << 16, program.call("Views", "heap"));
+            assertEquals(100L << 24, program.call("Views", "direct"));
+            assertCalls(1, "sum", program);
+            assertEquals(100L, program.call("Views", "little"));
+            assertEquals(100L << 24, program.call("Views", "big"));
+            assertCalls(2, "view", program);
+        }
+    }
+
     @ParameterizedTest
     @ValueSource(ints = {Opcodes.V1_1, Opcodes.V1_5, Opcodes.V1_6})
     void addsNoClassNewerThanItsInput(int version) throws Exception {

@@ -26,7 +26,7 @@ import org.junit.jupiter.params.provider.MethodSource;
  */
 class RewrittenJarTest {
     private static final Set<String> USUAL =
-            Set.of("Calls.java", "FieldState.java", "Fields.java", "RarePaths.java", "Nests.java");
+            Set.of("Calls.java", "FieldState.java", "Fields.java", "RarePaths.java", "Views.java");
 
     private static final int THINNING = 8;
 

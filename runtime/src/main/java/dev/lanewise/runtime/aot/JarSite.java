@@ -58,7 +58,8 @@ final class JarSite implements Backoff.Owner {
         Lookup own = MethodHandles.lookup();
         SiteServices services =
                 new SiteServices(
-                        NativeCode.install(kernel.code()).function(typeOf(kernel.descriptor())),
+                        HeapBuffers.link(
+                                NativeCode.install(kernel.code()), typeOf(kernel.descriptor())),
                         own.bind(this, "failed", methodType(void.class, Throwable.class)),
                         own.bind(tally, "count", methodType(void.class)),
                         kernel.paysFrom() > 0 ? new Backoff(kernel.paysFrom(), this) : null,

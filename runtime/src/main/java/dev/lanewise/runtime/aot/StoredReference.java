@@ -10,7 +10,7 @@ import java.lang.invoke.MethodType;
 import java.lang.reflect.Modifier;
 
 /**
- * Something of the program's that a site's class is given. Each is looked up with the access of its
+ * Something that a site's class is given. What is the program's is looked up with the access of its
  * {@code user}, a class of the jar, and none initializes a class. Names have slashes.
  */
 public sealed interface StoredReference extends Stored {
@@ -73,6 +73,39 @@ public sealed interface StoredReference extends Stored {
         @Override
         public Object resolve(ClassLoader loader) throws ReflectiveOperationException {
             return SiteServices.defineSetter(lookupIn(user, loader), classFile);
+        }
+    }
+
+    /** One of the methods of {@link HeapBuffers}. */
+    record BufferQuery(String method) implements StoredReference {
+        static final byte TAG = 'B';
+
+        @Override
+        public void write(DataOutputStream out) throws IOException {
+            out.writeByte(TAG);
+            out.writeUTF(method);
+        }
+
+        @Override
+        public Object resolve(ClassLoader loader) throws ReflectiveOperationException {
+            return HeapBuffers.query(method);
+        }
+    }
+
+    /** Asks for the byte order of a {@code VarHandle}, whose type has the given JVM letter. */
+    record OrderQuery(char element, boolean overBuffer) implements StoredReference {
+        static final byte TAG = 'O';
+
+        @Override
+        public void write(DataOutputStream out) throws IOException {
+            out.writeByte(TAG);
+            out.writeChar(element);
+            out.writeBoolean(overBuffer);
+        }
+
+        @Override
+        public Object resolve(ClassLoader loader) throws ReflectiveOperationException {
+            return ViewOrder.query(Class.forName("[" + element), overBuffer);
         }
     }
 

@@ -1,7 +1,9 @@
 package dev.lanewise.runtime.aot;
 
+import dev.lanewise.runtime.aot.StoredReference.BufferQuery;
 import dev.lanewise.runtime.aot.StoredReference.Getter;
 import dev.lanewise.runtime.aot.StoredReference.Named;
+import dev.lanewise.runtime.aot.StoredReference.OrderQuery;
 import dev.lanewise.runtime.aot.StoredReference.Setter;
 import java.io.DataInputStream;
 import java.io.DataOutputStream;
@@ -69,6 +71,8 @@ public record StoredSite(
                     new Getter(
                             in.readUTF(), in.readUTF(), in.readUTF(), in.readUTF(), in.readUTF());
             case Setter.TAG -> new Setter(in.readUTF(), Stored.readBytes(in));
+            case BufferQuery.TAG -> new BufferQuery(in.readUTF());
+            case OrderQuery.TAG -> new OrderQuery(in.readChar(), in.readBoolean());
             case Named.TAG -> new Named(in.readUTF(), in.readUTF());
             default -> throw new IOException("a site's data is damaged");
         };
