@@ -55,7 +55,7 @@ public final class ClassFile {
             throw new MalformedException("not a class file");
         }
         this.bytes = bytes.clone();
-        outline = parseOutline();
+        outline = parse(ClassReader.SKIP_CODE);
     }
 
     /** The name with slashes, as instructions spell it. */
@@ -134,9 +134,10 @@ public final class ClassFile {
 
     /**
      * Checks the code as a JVM would, except for how classes are related. It is slow, and serves to
-     * tell damaged code from a bug. Code that predates stack maps passes unchecked.
+     * tell damaged code from a bug. Code that predates stack maps is only parsed.
      */
     public void verify() throws MalformedException {
+        parse(0);
         if ((outline.version & 0xFFFF) < Opcodes.V1_7) {
             return;
         }
@@ -151,10 +152,10 @@ public final class ClassFile {
         }
     }
 
-    private ClassNode parseOutline() throws MalformedException {
+    private ClassNode parse(int options) throws MalformedException {
         ClassNode node = new ClassNode();
         try {
-            new ClassReader(bytes).accept(node, ClassReader.SKIP_CODE);
+            new ClassReader(bytes).accept(node, options);
         } catch (RuntimeException e) {
             throw malformed(e);
         }

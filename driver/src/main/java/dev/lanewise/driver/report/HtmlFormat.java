@@ -26,6 +26,9 @@ public final class HtmlFormat implements Format<HtmlFormat.Entry> {
     /** A loop's row of the summary, as JSON, and its packed details. */
     public record Entry(String row, String details) {}
 
+    private static final List<String> STYLES =
+            List.of("page.css", "summary.css", "loop.css", "graph.css");
+
     private static final List<String> SCRIPTS =
             List.of(
                     "dom.js",
@@ -70,13 +73,13 @@ public final class HtmlFormat implements Format<HtmlFormat.Entry> {
     public void finish() {
         openIfFirst();
         writeData("summary", pack(PageData.summary(title, target, rows)));
-        String scripts = SCRIPTS.stream().map(HtmlFormat::resource).collect(joining("\n"));
-        out.accept("<script>\n'use strict';\n" + scripts + "</script>\n</body>\n</html>\n");
+        out.accept(
+                "<script>\n'use strict';\n" + resources(SCRIPTS) + "</script>\n</body>\n</html>\n");
     }
 
     private void openIfFirst() {
         if (rows.isEmpty()) {
-            out.accept(resource("page.html").replace("/* page.css */", resource("page.css")));
+            out.accept(resource("page.html").replace("/* styles */", resources(STYLES)));
         }
     }
 
@@ -92,6 +95,10 @@ public final class HtmlFormat implements Format<HtmlFormat.Entry> {
             throw new UncheckedIOException(e);
         }
         return text.toString(US_ASCII);
+    }
+
+    private static String resources(List<String> names) {
+        return names.stream().map(HtmlFormat::resource).collect(joining("\n"));
     }
 
     private static String resource(String name) {

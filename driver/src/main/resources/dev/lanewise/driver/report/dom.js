@@ -37,8 +37,13 @@ function prose(message) {
 
 /** A horizontal bar, from pairs of a class and a share of the width. */
 function bar(...segments) {
-  return html('span', {class: 'bar', 'aria-hidden': 'true'}, segments.map(([kind, share]) =>
-    html('i', {class: kind, style: `width: ${(100 * Math.min(share, 1)).toFixed(1)}%`})));
+  return html(
+    'span',
+    {class: 'bar', 'aria-hidden': 'true'},
+    segments.map(([kind, share]) =>
+      html('i', {class: kind, style: `width: ${(100 * Math.min(share, 1)).toFixed(1)}%`}),
+    ),
+  );
 }
 
 async function unpack(id) {

@@ -5,10 +5,13 @@ const SWEEPS = 8;
 /**
  * Gives each box {width, height} its x and y, and the `bottom` of its layer. Gives each edge
  * {from, to} the `bends` at which it passes other layers. The boxes come in an order in which all
- * edges lead forwards. A box that `staysOnTop` is not moved down to its users.
+ * edges lead forwards. A box that `staysOnTop` is not moved down to its users. With `joinsEdges`,
+ * the edges to one box share their bends.
  */
-function layOut(boxes, edges, {gapX, gapY}) {
-  const slots = new Map(boxes.map(box => [box, {box, width: box.width, above: [], below: []}]));
+function layOut(boxes, edges, {gapX, gapY, joinsEdges}) {
+  const slots = new Map(
+    boxes.map(box => [box, {box, width: box.width, above: [], below: [], bends: []}]),
+  );
   assignLayers(slots, edges);
   const layers = [];
   const place = slot => (layers[slot.layer] ??= []).push(slot);
@@ -19,9 +22,13 @@ function layOut(boxes, edges, {gapX, gapY}) {
     const end = slots.get(edge.to);
     while (upper !== end) {
       const layer = upper.layer + 1;
-      const lower = layer === end.layer ? end : {box: {}, width: 0, layer, above: [], below: []};
-      if (lower !== end) {
-        place(lower);
+      let lower = end;
+      if (layer < end.layer) {
+        if (!joinsEdges || end.bends[layer] === undefined) {
+          end.bends[layer] = {box: {}, width: 0, layer, above: [], below: []};
+          place(end.bends[layer]);
+        }
+        lower = end.bends[layer];
         edge.bends.push(lower.box);
       }
       upper.below.push(lower);
@@ -66,10 +73,15 @@ function mean(neighbours, key, otherwise) {
 
 /** Sorts each layer by the mean rank of its neighbours, which removes most crossings. */
 function untangle(layers) {
-  const rank = layer => layer.forEach((slot, i) => { slot.rank = (i + 0.5) / layer.length; });
+  const rank = layer =>
+    layer.forEach((slot, i) => {
+      slot.rank = (i + 0.5) / layer.length;
+    });
   layers.forEach(rank);
   sweep(layers, (layer, side) => {
-    layer.forEach(slot => { slot.wish = mean(slot[side], 'rank', slot.rank); });
+    layer.forEach(slot => {
+      slot.wish = mean(slot[side], 'rank', slot.rank);
+    });
     rank(layer.sort((a, b) => a.wish - b.wish));
   });
 }
@@ -79,7 +91,9 @@ function untangle(layers) {
  * the mean of their wishes.
  */
 function straighten(layers, gap) {
-  layers.flat().forEach(slot => { slot.centre = 0; });
+  layers.flat().forEach(slot => {
+    slot.centre = 0;
+  });
   sweep(layers, (layer, side) => {
     const runs = [];
     let packed = 0;
@@ -101,13 +115,17 @@ function straighten(layers, gap) {
       runs.push(run);
     }
     for (const run of runs) {
-      run.slots.forEach(slot => { slot.centre = run.sum / run.weight + slot.packed; });
+      run.slots.forEach(slot => {
+        slot.centre = run.sum / run.weight + slot.packed;
+      });
     }
   });
 }
 
 function assignCoordinates(layers, gap) {
-  const left = layers.flat().reduce((x, slot) => Math.min(x, slot.centre - slot.width / 2), Infinity);
+  const left = layers
+    .flat()
+    .reduce((x, slot) => Math.min(x, slot.centre - slot.width / 2), Infinity);
   let width = 0;
   let top = 0;
   for (const layer of layers) {

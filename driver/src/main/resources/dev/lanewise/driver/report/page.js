@@ -5,7 +5,9 @@ function currentState() {
 }
 
 function link(changes) {
-  const entries = Object.entries({...currentState(), ...changes}).filter(([, value]) => (value ?? '') !== '');
+  const entries = Object.entries({...currentState(), ...changes}).filter(
+    ([, value]) => (value ?? '') !== '',
+  );
   return `#${new URLSearchParams(entries).toString().replace(/%3A|%24/g, decodeURIComponent)}`;
 }
 
@@ -20,9 +22,9 @@ function amend(changes) {
 }
 
 function onKey(event, summary) {
-  if (event.ctrlKey || event.metaKey || event.altKey) return;
+  if (event.ctrlKey || event.metaKey || event.altKey || event.target.matches('#show')) return;
   const {loop} = currentState();
-  const isTyping = event.target.matches('#query, #show');
+  const isTyping = event.target.matches('#query');
   const move = direction => {
     const next = summary.neighbour(loop, direction);
     if (next) visit(next);
@@ -30,13 +32,15 @@ function onKey(event, summary) {
   const actions = isTyping
     ? {Escape: () => event.target.blur(), Enter: () => event.target.blur()}
     : {
-      '/': () => byId('query').focus(),
-      j: () => move(1),
-      k: () => move(-1),
-      Escape: () => loop && visit(undefined),
-      ...Object.fromEntries(VIEWS.map((view, i) => [i + 1, () => byId(`tab-${view.id}`)?.click()])),
-    };
-  if (actions[event.key] && !event.target.matches('#show')) {
+        '/': () => byId('query').focus(),
+        j: () => move(1),
+        k: () => move(-1),
+        Escape: () => loop && visit(undefined),
+        ...Object.fromEntries(
+          VIEWS.map((view, i) => [i + 1, () => byId(`tab-${view.id}`)?.click()]),
+        ),
+      };
+  if (actions[event.key]) {
     event.preventDefault();
     actions[event.key]();
   }
@@ -44,7 +48,9 @@ function onKey(event, summary) {
 
 function switchTheme() {
   const root = document.documentElement.style;
-  const isDark = root.colorScheme ? root.colorScheme === 'dark' : matchMedia('(prefers-color-scheme: dark)').matches;
+  const isDark = root.colorScheme
+    ? root.colorScheme === 'dark'
+    : matchMedia('(prefers-color-scheme: dark)').matches;
   root.colorScheme = isDark ? 'light' : 'dark';
 }
 
@@ -65,11 +71,13 @@ async function start() {
     pane.hidden = loop === undefined;
     summary.update(state);
     if (loop === undefined && wasInPane) {
-      summary.rows[summary.listed.findIndex(it => it.id === pane.dataset.loop)]?.querySelector('a').focus();
+      summary.rows[summary.listed.findIndex(it => it.id === pane.dataset.loop)]
+        ?.querySelector('a')
+        .focus();
     }
     if (wanted === shown) return;
     shown = wanted;
-    const details = loop && await unpack(`loop-${loop.index}`);
+    const details = loop && (await unpack(`loop-${loop.index}`));
     // The reader may have moved on meanwhile.
     if (loop === undefined || wanted !== shown) return;
     showLoop(loop, details, state);

@@ -12,10 +12,13 @@ function withoutNumbering(line) {
 function difference(before, after) {
   const [a, b] = [before.map(withoutNumbering), after.map(withoutNumbering)];
   const isSmall = a.length * b.length <= MOST_COMPARISONS;
-  const common = isSmall ? Array.from({length: a.length + 1}, () => new Uint16Array(b.length + 1)) : [];
+  const common = isSmall
+    ? Array.from({length: a.length + 1}, () => new Uint16Array(b.length + 1))
+    : [];
   for (let i = common.length - 2; i >= 0; i--) {
     for (let j = b.length - 1; j >= 0; j--) {
-      common[i][j] = a[i] === b[j] ? common[i + 1][j + 1] + 1 : Math.max(common[i + 1][j], common[i][j + 1]);
+      common[i][j] =
+        a[i] === b[j] ? common[i + 1][j + 1] + 1 : Math.max(common[i + 1][j], common[i][j + 1]);
     }
   }
   const lines = [];
@@ -23,7 +26,10 @@ function difference(before, after) {
     if (i < a.length && a[i] === b[j]) {
       lines.push({text: after[j++]});
       i++;
-    } else if (i < a.length && (j === b.length || !isSmall || common[i + 1][j] >= common[i][j + 1])) {
+    } else if (
+      i < a.length &&
+      (j === b.length || !isSmall || common[i + 1][j] >= common[i][j + 1])
+    ) {
       lines.push({text: before[i++], mark: 'removed', margin: '−'});
     } else {
       lines.push({text: after[j++], mark: 'added', margin: '+'});
@@ -48,8 +54,12 @@ function passButton(pass, isCurrent) {
     const number = pass.lines.filter(line => line.mark === mark).length;
     return number > 0 && html(tag, {}, ` ${sign}${number}`);
   };
-  return html('button', {type: 'button', 'aria-current': String(isCurrent), onclick: () => amend({pass: pass.name})},
-    html('span', {}, pass.name), html('small', {}, tally('ins', '+', 'added'), tally('del', '−', 'removed')));
+  return html(
+    'button',
+    {type: 'button', 'aria-current': String(isCurrent), onclick: () => amend({pass: pass.name})},
+    html('span', {}, pass.name),
+    html('small', {}, tally('ins', '+', 'added'), tally('del', '−', 'removed')),
+  );
 }
 
 function passesView(details, loop, state) {
@@ -66,8 +76,16 @@ function passesView(details, loop, state) {
     }
   });
   const text = listing(current.lines, 'ir', `After ${current.name}`);
-  const rail = html('ol', {class: 'rail', 'aria-label': 'Passes', onkeydown: event => step(event, rail, 'ArrowUp', 'ArrowDown')},
-    steps, loop.status === 'scalar' && html('li', {class: 'stop'}, 'stays scalar'));
+  const rail = html(
+    'ol',
+    {
+      class: 'rail',
+      'aria-label': 'Passes',
+      onkeydown: event => step(event, rail, 'ArrowUp', 'ArrowDown'),
+    },
+    steps,
+    loop.status === 'scalar' && html('li', {class: 'stop'}, 'stays scalar'),
+  );
   const view = html('div', {class: 'view passes'}, rail, text);
   view.reveal = () => {
     reveal(text, '.added, .removed');
