@@ -7,7 +7,10 @@ import java.lang.foreign.Linker;
 import java.lang.foreign.MemoryLayout;
 import java.lang.foreign.MemorySegment;
 import java.lang.invoke.MethodHandle;
+import java.lang.invoke.MethodHandleProxies;
+import java.lang.invoke.MethodHandles;
 import java.util.Arrays;
+import java.util.function.Consumer;
 
 /**
  * The few functions of Linux's C library that Lanewise calls. Each takes up to six integers in
@@ -42,13 +45,35 @@ final class Libc {
         call("munmap", pages.address(), pages.byteSize());
     }
 
+    /** An action that unmaps some pages, and keeps no class of this loader alive. Slow to make. */
+    @SuppressWarnings("unchecked")
+    static Consumer<MemorySegment> unmapper(MemorySegment pages) {
+        MethodHandle unmap =
+                MethodHandles.insertArguments(
+                        handle(),
+                        0,
+                        find("munmap"),
+                        pages.address(),
+                        pages.byteSize(),
+                        0L,
+                        0L,
+                        0L,
+                        0L);
+        return MethodHandleProxies.asInterfaceInstance(
+                Consumer.class, MethodHandles.dropArguments(unmap, 0, Object.class));
+    }
+
     static long auxiliaryValue(int type) {
         return call("getauxval", type);
     }
 
     private static long call(String function, long... arguments) {
         Architecture.host();
-        return call(Linker.nativeLinker().defaultLookup().findOrThrow(function), arguments);
+        return call(find(function), arguments);
+    }
+
+    private static MemorySegment find(String function) {
+        return Linker.nativeLinker().defaultLookup().findOrThrow(function);
     }
 
     /** Calls any function of this kind. */

@@ -46,6 +46,20 @@ public final class NativeCode {
         return install(code, Arena.ofAuto());
     }
 
+    /**
+     * Installs code that only {@link #freeWith} frees. It is for a handle that this class's own
+     * loader keeps: the ordinary cleaner would keep that loader alive, and so the handle, for good.
+     */
+    public static NativeCode installUnowned(byte[] code) {
+        return install(code, Arena.global());
+    }
+
+    /** Frees {@linkplain #installUnowned unowned} code when an arena ends. */
+    @SuppressWarnings("restricted")
+    public void freeWith(Arena lifetime) {
+        pages.reinterpret(lifetime, Libc.unmapper(pages));
+    }
+
     static NativeCode install(byte[] code, Arena lifetime) {
         MemorySegment pages = Pages.map(code.length, lifetime);
         pages.copyFrom(MemorySegment.ofArray(code));

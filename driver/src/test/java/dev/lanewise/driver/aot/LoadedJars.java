@@ -74,7 +74,8 @@ public final class LoadedJars extends URLClassLoader {
         Method line = site.getClass().getDeclaredMethod("reportLine");
         line.setAccessible(true);
         String[] columns = ((String) line.invoke(site)).split("\t", -1);
-        return new Line(columns[0], Long.parseLong(columns[1]), columns[2]);
+        return new Line(
+                columns[0], columns[1].equals("null") ? 0 : Long.parseLong(columns[1]), columns[2]);
     }
 
     private static Object read(Class<?> type, String name, Object holder)

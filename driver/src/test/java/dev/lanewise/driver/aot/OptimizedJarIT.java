@@ -1,6 +1,5 @@
 package dev.lanewise.driver.aot;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertFalse;
 import static org.junit.jupiter.api.Assertions.assertTrue;
@@ -12,6 +11,8 @@ import dev.lanewise.testing.Command;
 import java.io.File;
 import java.io.IOException;
 import java.lang.module.ModuleDescriptor;
+import java.net.URL;
+import java.net.URLClassLoader;
 import java.nio.ByteBuffer;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -32,6 +33,7 @@ import org.objectweb.asm.tree.ClassNode;
 class OptimizedJarIT {
     private static final String LANEWISE =
             Path.of("target", "lanewise.jar").toAbsolutePath().toString();
+    private static final Path NEIGHBOURS = Path.of("target", "neighbours").toAbsolutePath();
     private static final String NATIVE_ACCESS = "--enable-native-access=ALL-UNNAMED";
     private static final List<String> BRIEF =
             List.of("-XX:+UseSerialGC", "-XX:TieredStopAtLevel=1");
@@ -202,28 +204,26 @@ class OptimizedJarIT {
     }
 
     @Test
-    void declinesInAClassThatAnAgentHasInstrumented() throws IOException {
-        Map<String, byte[]> agent =
-                jars.compile(
-                        25,
-                        """
-                        import module java.base;
-                        import module java.instrument;
-                        public class Coverage implements ClassFileTransformer {
-                            public static void premain(String options, Instrumentation jvm) {
-                                jvm.addTransformer(new Coverage());
-                            }
-                            public byte[] transform(ClassLoader l, String name, Class<?> c, ProtectionDomain d, byte[] file) {
-                                return !name.equals("app/Main") ? null : ClassFile.of().transformClass(
-                                    ClassFile.of().parse(file),
-                                    ClassTransform.endHandler(type -> type.withMethodBody(
-                                        "probes", ConstantDescs.MTD_void, ClassFile.ACC_STATIC, CodeBuilder::return_)));
-                            }
-                        }
-                        """);
-        agent.put("META-INF/MANIFEST.MF", "Premain-Class: Coverage\n".getBytes(UTF_8));
+    void leavesEveryIterationToACoverageTool() throws IOException {
+        String jacoco =
+                "-javaagent:" + NEIGHBOURS.resolve("org.jacoco.agent-runtime.jar") + "=output=none";
         assertEquals(
                 both(0, "scalar: a Java agent has changed app.Main"),
-                run(java(NATIVE_ACCESS, "-javaagent:" + jars.write(agent))));
+                run(java(NATIVE_ACCESS, jacoco)));
+    }
+
+    @Test
+    void anOldAsmReadsEveryClass() throws Exception {
+        URL[] asm = {NEIGHBOURS.resolve("asm.jar").toUri().toURL()};
+        Map<String, byte[]> classes = Jars.read(jar);
+        classes.keySet()
+                .removeIf(name -> !name.endsWith(".class") || name.startsWith("module-info"));
+        try (URLClassLoader old = new URLClassLoader(asm, null)) {
+            Class<?> reader = old.loadClass("org.objectweb.asm.ClassReader");
+            for (String name : classes.keySet()) {
+                Object file = reader.getConstructor(byte[].class).newInstance(classes.get(name));
+                assertEquals(name, reader.getMethod("getClassName").invoke(file) + ".class");
+            }
+        }
     }
 }

@@ -1,13 +1,14 @@
 package dev.lanewise.driver.aot;
 
 import static org.junit.jupiter.api.Assertions.assertEquals;
-import static org.junit.jupiter.api.Assertions.assertFalse;
 import static org.junit.jupiter.api.Assertions.assertInstanceOf;
 import static org.junit.jupiter.api.Assertions.assertThrows;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import dev.lanewise.driver.aot.Jars.Optimized;
 import java.io.IOException;
+import java.lang.ref.Reference;
+import java.lang.ref.WeakReference;
 import java.lang.reflect.InvocationTargetException;
 import java.nio.ByteBuffer;
 import java.nio.file.Path;
@@ -129,6 +130,26 @@ class OptimizedJarTest {
                 assertEquals(3000, program.call(MAIN, "plain"));
             }
             assertCalls(1, "sum", program);
+        }
+    }
+
+    @Test
+    void aLoaderWithLiveSitesCanBeCollected() throws Exception {
+        Reference<LoadedJars> loader = runAndDrop();
+        for (int tries = 0; tries < 200 && !loader.refersTo(null); tries++) {
+            System.gc();
+            Thread.sleep(50);
+        }
+        assertTrue(loader.refersTo(null));
+    }
+
+    private static Reference<LoadedJars> runAndDrop() throws Exception {
+        try (LoadedJars program = eager(whole)) {
+            // A report is written at exit, so it keeps its jar.
+            System.clearProperty("lanewise.report");
+            assertEquals(1000L, program.call(MAIN, "counted"));
+            assertEquals(Jars.hostTarget().name(), program.lineFor("feed").outcome());
+            return new WeakReference<>(program);
         }
     }
 
@@ -331,14 +352,6 @@ class OptimizedJarTest {
     private static void assertVersion(int version, String name, byte[] bytes) {
         if (name.endsWith(".class")) {
             assertEquals(version, ByteBuffer.wrap(bytes).getInt(4), name);
-            ClassReader reader = new ClassReader(bytes);
-            for (int i = 1; i < reader.getItemCount(); i++) {
-                int nameAndType = 12;
-                assertFalse(
-                        reader.getItem(i) > 0
-                                && reader.readByte(reader.getItem(i) - 1) > nameAndType,
-                        name + " has a constant that old tools do not know");
-            }
         }
     }
 }

@@ -85,13 +85,14 @@ public final class JarLinker implements ObjIntConsumer<Class<?>> {
         site.goLive(stored, stored.kernelFor(host.bestTarget()), references);
     }
 
-    /** The JVM loads this library for any Java agent, also for one that attaches later. */
+    /** The JVM loads these libraries for a debugger, and for any Java agent, even a late one. */
     private static boolean mayBeInstrumented() throws IOException {
         if (Boolean.getBoolean("lanewise.trustAgents")) {
             return false;
         }
         try (InputStream maps = new FileInputStream("/proc/self/maps")) {
-            return new String(maps.readAllBytes(), ISO_8859_1).contains("/libinstrument.so");
+            String files = new String(maps.readAllBytes(), ISO_8859_1);
+            return files.contains("/libinstrument.so") || files.contains("/libjdwp.so");
         }
     }
 

@@ -5,6 +5,7 @@ import static java.lang.invoke.MethodType.methodType;
 import dev.lanewise.runtime.NativeCode;
 import dev.lanewise.runtime.site.Backoff;
 import dev.lanewise.runtime.site.SiteServices;
+import java.lang.foreign.Arena;
 import java.lang.invoke.MethodHandle;
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.MethodHandles.Lookup;
@@ -20,6 +21,10 @@ final class JarSite implements Backoff.Owner {
     private final int number;
     private final Field state;
     private final Tally tally;
+
+    /** Ends with the jar's class loader, which keeps every site. */
+    private final Arena lifetime = Arena.ofAuto();
+
     private String place;
     private String outcome = "";
     private boolean isLive;
@@ -32,6 +37,13 @@ final class JarSite implements Backoff.Owner {
             if (calls != null) {
                 calls.increment();
             }
+        }
+    }
+
+    private record Release(NativeCode code, Arena lifetime) implements Runnable {
+        @Override
+        public void run() {
+            code.freeWith(lifetime);
         }
     }
 
@@ -55,17 +67,19 @@ final class JarSite implements Backoff.Owner {
 
     void goLive(StoredSite stored, StoredKernel kernel, List<Object> references)
             throws ReflectiveOperationException, Declined {
+        NativeCode code = NativeCode.installUnowned(kernel.code());
         Lookup own = MethodHandles.lookup();
         SiteServices services =
                 new SiteServices(
-                        HeapBuffers.link(
-                                NativeCode.install(kernel.code()), typeOf(kernel.descriptor())),
+                        HeapBuffers.link(code, typeOf(kernel.descriptor())),
                         own.bind(this, "failed", methodType(void.class, Throwable.class)),
                         own.bind(tally, "count", methodType(void.class)),
                         kernel.paysFrom() > 0 ? new Backoff(kernel.paysFrom(), this) : null,
                         null);
         handOver(services.define(own, kernel.siteClass(), typeOf(stored.descriptor()), references));
         settle(true, kernel.target());
+        // This is slow, and nobody needs to wait for it.
+        new Thread(new Release(code, lifetime), "Lanewise linker").start();
     }
 
     private static MethodType typeOf(String descriptor) {
