@@ -96,9 +96,9 @@ class FailuresIT {
         assertEquals(1, app.nativeCalls("add"));
     }
 
-    /** The heap has room to start a compilation, and none to finish it. */
+    /** Which thread first finds no room varies, and with it the report. */
     @Test
-    void runningOutOfMemoryLeavesTheLoopAsWritten() throws IOException {
+    void aFullHeapLeavesTheLoopToJava() throws IOException {
         String main =
                 """
                 Thread.setDefaultUncaughtExceptionHandler((_, _) -> Runtime.getRuntime().halt(3));
@@ -118,6 +118,6 @@ class FailuresIT {
         Application app = Application.build(folder, main, "");
         assertEquals(RESULT, app.run(quickJava("-Xmx24m"), FORCED).successfulOut());
         String report = Files.readString(folder.resolve("report.json"));
-        assertTrue(report.matches("(?s).*\"add\"[^\n]*\"error\"[^\n]*OutOfMemory.*"), report);
+        assertTrue(report.matches("(?s).*\"add\"[^\n]*\"nativeCalls\": 0.*"), report);
     }
 }

@@ -121,9 +121,16 @@ class SiteTest {
     }
 
     @Test
-    void aBugInTheCompilerLeavesTheLoopAsWritten() {
-        Subject subject = new Subject(INCREMENT, (_, _) -> fail()).check(() -> List.of(ramp(9)));
-        assertEquals("error", subject.loop().verdict().status());
+    void aFailureInTheCompilerLeavesTheLoopAsWritten() {
+        for (Error failure :
+                List.of(new AssertionError(), new OutOfMemoryError(), new StackOverflowError())) {
+            KernelCompiler failing =
+                    (_, _) -> {
+                        throw failure;
+                    };
+            Subject subject = new Subject(INCREMENT, failing).check(() -> List.of(ramp(9)));
+            assertEquals(new Verdict.Failed(failure), subject.loop().verdict());
+        }
     }
 
     @Test
