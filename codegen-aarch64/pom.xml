@@ -11,6 +11,11 @@
   <artifactId>lanewise-codegen-aarch64</artifactId>
   <description>The NEON and SVE back end</description>
 
+  <properties>
+    <!-- It exports nothing to document. -->
+    <maven.javadoc.skip>true</maven.javadoc.skip>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>dev.lanewise</groupId>

@@ -11,6 +11,11 @@
   <artifactId>lanewise-codegen-x86</artifactId>
   <description>The SSE, AVX2 and AVX-512 back end</description>
 
+  <properties>
+    <!-- It exports nothing to document. -->
+    <maven.javadoc.skip>true</maven.javadoc.skip>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>dev.lanewise</groupId>

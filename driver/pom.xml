@@ -14,6 +14,8 @@
   <properties>
     <!-- Tests that load classes without the agent need the access that the agent grants itself. -->
     <test.jvm.access>--add-opens java.base/java.lang=ALL-UNNAMED --add-exports java.base/jdk.internal.misc=ALL-UNNAMED</test.jvm.access>
+    <!-- It exports nothing to document. -->
+    <maven.javadoc.skip>true</maven.javadoc.skip>
   </properties>
 
   <dependencies>
@@ -123,7 +125,6 @@
       <plugin>
         <groupId>org.codehaus.mojo</groupId>
         <artifactId>exec-maven-plugin</artifactId>
-        <version>3.6.4</version>
         <executions>
           <execution>
             <id>prelink</id>

@@ -32,8 +32,9 @@ import org.jspecify.annotations.Nullable;
  * trace are.
  *
  * <p>A function comes from a {@link FunctionBuilder}, from {@link JavaMethods} or from {@link
- * IrParser}. A loop that stays scalar is no failure: it still runs, and its {@link Remark} says
- * why. Each method throws {@link IllegalArgumentException} for a function that is not well formed.
+ * dev.lanewise.core.text.IrParser}. A loop that stays scalar is no failure: it still runs, and its
+ * {@link Remark} says why. Each method throws {@link IllegalArgumentException} for a function that
+ * is not well formed.
  *
  * {@snippet :
  * MethodType type = MethodType.methodType(int.class, int[].class);

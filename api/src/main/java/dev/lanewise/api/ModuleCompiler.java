@@ -16,7 +16,7 @@ import java.util.ArrayList;
 import java.util.List;
 
 /**
- * The pipeline from whole functions, such as {@link IrParser} reads, to an object file.
+ * The pipeline from whole functions, such as {@code IrParser} reads, to an object file.
  *
  * {@snippet :
  * ModuleCompiler compiler = new ModuleCompiler(Target.host(), Options.DEFAULT);

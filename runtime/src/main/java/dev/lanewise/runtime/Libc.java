@@ -11,6 +11,7 @@ import java.lang.invoke.MethodHandleProxies;
 import java.lang.invoke.MethodHandles;
 import java.util.Arrays;
 import java.util.function.Consumer;
+import java.util.Objects;
 
 /**
  * The few functions of Linux's C library that Lanewise calls. Each takes up to six integers in
@@ -98,8 +99,10 @@ final class Libc {
             return Linker.nativeLinker()
                     .downcallHandle(FunctionDescriptor.of(JAVA_LONG, registers));
         } catch (IllegalCallerException e) {
+            String module =
+                    Objects.requireNonNullElse(Libc.class.getModule().getName(), "ALL-UNNAMED");
             throw new UnsupportedHostException(
-                    "native access is denied; allow it with --enable-native-access=ALL-UNNAMED", e);
+                    "native access is denied; allow it with --enable-native-access=" + module, e);
         }
     }
 }

@@ -90,6 +90,14 @@ public final class ClassFile {
                 .toList();
     }
 
+    /** Whether one of the {@link #methods} is static, and other classes' source could call it. */
+    public boolean isEntryPoint(Member method) {
+        int flags = Opcodes.ACC_STATIC | Opcodes.ACC_PRIVATE | Opcodes.ACC_SYNTHETIC;
+        return !method.name().equals("<clinit>")
+                && (method(method.name(), method.descriptor()).orElseThrow().access & flags)
+                        == Opcodes.ACC_STATIC;
+    }
+
     boolean isFinal() {
         return (outline.access & Opcodes.ACC_FINAL) != 0;
     }

@@ -1,5 +1,8 @@
 package dev.lanewise.driver.cli;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.lanewise.api.CHeader;
 import dev.lanewise.codegen.MachineCode;
 import dev.lanewise.codegen.object.ObjectFile;
 import dev.lanewise.core.ir.Function;
@@ -20,6 +23,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.Callable;
 import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Model.CommandSpec;
@@ -57,6 +61,13 @@ final class CompileCommand implements Callable<Integer> {
 
     @Mixin OutputOption output = new OutputOption();
 
+    @Option(
+            names = "--header",
+            paramLabel = "FILE",
+            description =
+                    "With obj: write a C header too, and compile static methods whole for it.")
+    @Nullable Path header;
+
     @Mixin PipelineOptions pipeline = new PipelineOptions();
 
     private int status = Main.OK;
@@ -70,13 +81,40 @@ final class CompileCommand implements Callable<Integer> {
         }
         output.requireApartFrom(pipeline.inputs);
         try (Examination examination = new Examination(pipeline, spec.commandLine().getErr())) {
-            if (emit == Emit.OBJ && file != null) {
+            if (header != null) {
+                writeLibrary(examination, header);
+            } else if (emit == Emit.OBJ && file != null) {
                 OutputFile.write(file, stream -> stream.write(object(examination).elf()));
             } else {
                 output.writeText(out -> writeText(examination, out));
             }
         }
         return status;
+    }
+
+    private void writeLibrary(Examination examination, Path headerFile) {
+        Path file = output.file;
+        if (emit != Emit.OBJ
+                || file == null
+                || file.toAbsolutePath()
+                        .normalize()
+                        .equals(headerFile.toAbsolutePath().normalize())) {
+            throw new ParameterException(
+                    spec.commandLine(), "--header goes with --emit obj, and -o with another file");
+        }
+        OutputOption.requireApart(headerFile, pipeline.inputs);
+        String text;
+        ObjectFile object;
+        if (examination.irFiles().isEmpty()) {
+            WholeMethods methods = examination.wholeMethods();
+            text = methods.header();
+            object = methods.object();
+        } else {
+            text = CHeader.of(examination.irFiles().getFirst().module());
+            object = object(examination);
+        }
+        OutputFile.write(file, stream -> stream.write(object.elf()));
+        OutputFile.write(headerFile, stream -> stream.write(text.getBytes(UTF_8)));
     }
 
     private void writeText(Examination examination, Consumer<String> out) {

@@ -58,6 +58,10 @@ final class Examination implements AutoCloseable {
         return irFiles;
     }
 
+    WholeMethods wholeMethods() {
+        return new WholeMethods(chosenClasses(), program.linkage(), options, err);
+    }
+
     /** Examines classes in parallel. Loops are written by class name, then as in the class. */
     <E> void run(Format<E> format, Progress progress) {
         Set<Detail> wanted = options.trace ? EnumSet.allOf(Detail.class) : format.details();

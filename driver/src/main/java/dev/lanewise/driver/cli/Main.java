@@ -61,7 +61,7 @@ public final class Main implements Callable<Integer> {
 
     private final Supplier<Terminal> terminal;
 
-    private Main(Supplier<Terminal> terminal) {
+    Main(Supplier<Terminal> terminal) {
         this.terminal = terminal;
     }
 

@@ -1,0 +1,4 @@
+/** Programs that embed Lanewise. */
+module dev.lanewise.examples {
+    requires dev.lanewise.api;
+}
