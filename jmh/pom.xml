@@ -92,7 +92,8 @@
         <configuration>
           <!-- Some libraries name annotations that they do not ship, and only JMH extends workloads. -->
           <compilerArgs combine.children="append">
-            <arg>-Xlint:-classfile,-this-escape</arg>
+            <arg>-Xlint:-classfile,-this-escape,-incubating</arg>
+            <arg>--add-modules=jdk.incubator.vector</arg>
           </compilerArgs>
           <annotationProcessorPaths combine.children="append">
             <path>

@@ -1,5 +1,6 @@
 package workload;
 
+import java.lang.invoke.MethodHandle;
 import java.util.Random;
 import kernels.Branches;
 import kernels.Maps;
@@ -13,11 +14,32 @@ import org.openjdk.jmh.annotations.Benchmark;
 import org.openjdk.jmh.annotations.Param;
 import org.openjdk.jmh.annotations.Setup;
 
-/** Small loops of each kind, on random data. A benchmark's name begins with its kind. */
+/**
+ * Small loops of each kind, on random data, in any {@link Way}. A benchmark's name is its kind and
+ * then its kernel's.
+ */
 public class Kernels extends Workload {
     private static final int TAPS = 9;
 
-    @Param("2003")
+    private static final MethodHandle LERP = kernel(Maps.class, "lerp");
+    private static final MethodHandle LAST_DIGIT = kernel(Maps.class, "lastDigit");
+    private static final MethodHandle MIRROR = kernel(Maps.class, "mirror");
+    private static final MethodHandle SOFT_THRESHOLD = kernel(Branches.class, "softThreshold");
+    private static final MethodHandle COLOUR_KEY = kernel(Branches.class, "colourKey");
+    private static final MethodHandle BRIGHTEN = kernel(Widths.class, "brighten");
+    private static final MethodHandle VOLUME = kernel(Widths.class, "volume");
+    private static final MethodHandle TOTAL = kernel(Reductions.class, "total");
+    private static final MethodHandle SQUARED_ERROR = kernel(Reductions.class, "squaredError");
+    private static final MethodHandle CARDINALITY = kernel(Reductions.class, "cardinality");
+    private static final MethodHandle STEREO_TO_MONO = kernel(Strides.class, "stereoToMono");
+    private static final MethodHandle PALETTE = kernel(Strides.class, "palette");
+    private static final MethodHandle FIRST_CLIPPED = kernel(Searches.class, "firstClipped");
+    private static final MethodHandle SMALLEST = kernel(Searches.class, "smallest");
+    private static final MethodHandle DELTAS = kernel(Recurrences.class, "deltas");
+    private static final MethodHandle OFFSETS = kernel(Recurrences.class, "offsets");
+    private static final MethodHandle CONVOLVE = kernel(Nests.class, "convolve");
+
+    @Param({"100", "2003", "500009"})
     int length;
 
     private byte[] bytes;
@@ -33,6 +55,10 @@ public class Kernels extends Workload {
     private int[] outInts;
     private float[] outFloats;
     private long result;
+
+    private static MethodHandle kernel(Class<?> owner, String name) {
+        return Way.current().kernel(owner, name);
+    }
 
     /** Inputs are longer than {@code length}, for the loops that stride or look ahead. */
     @Setup
@@ -66,87 +92,87 @@ public class Kernels extends Workload {
     }
 
     @Benchmark
-    public void mapLerp() {
-        Maps.lerp(floats, otherFloats, outFloats, length);
+    public void mapLerp() throws Throwable {
+        LERP.invokeExact(floats, otherFloats, outFloats, length);
     }
 
     @Benchmark
-    public void mapLastDigit() {
-        Maps.lastDigit(ints, outInts, length);
+    public void mapLastDigit() throws Throwable {
+        LAST_DIGIT.invokeExact(ints, outInts, length);
     }
 
     @Benchmark
-    public void mapMirror() {
-        Maps.mirror(shorts, outShorts, length);
+    public void mapMirror() throws Throwable {
+        MIRROR.invokeExact(shorts, outShorts, length);
     }
 
     @Benchmark
-    public void branchSoftThreshold() {
-        Branches.softThreshold(floats, outFloats, length);
+    public void branchSoftThreshold() throws Throwable {
+        SOFT_THRESHOLD.invokeExact(floats, outFloats, length);
     }
 
     @Benchmark
-    public void branchColourKey() {
-        Branches.colourKey(ints, outInts, length);
+    public void branchColourKey() throws Throwable {
+        COLOUR_KEY.invokeExact(ints, outInts, length);
     }
 
     @Benchmark
-    public void widthBrighten() {
-        Widths.brighten(bytes, outBytes, length);
+    public void widthBrighten() throws Throwable {
+        BRIGHTEN.invokeExact(bytes, outBytes, length);
     }
 
     @Benchmark
-    public void widthVolume() {
-        Widths.volume(shorts, outShorts, length);
+    public void widthVolume() throws Throwable {
+        VOLUME.invokeExact(shorts, outShorts, length);
     }
 
     @Benchmark
-    public void reduceTotal() {
-        result = Reductions.total(ints, length);
+    public void reduceTotal() throws Throwable {
+        result = (long) TOTAL.invokeExact(ints, length);
     }
 
     @Benchmark
-    public void reduceSquaredError() {
-        result = Reductions.squaredError(bytes, otherBytes, length);
+    public void reduceSquaredError() throws Throwable {
+        result = (int) SQUARED_ERROR.invokeExact(bytes, otherBytes, length);
     }
 
     @Benchmark
-    public void reduceCardinality() {
-        result = Reductions.cardinality(longs, length);
+    public void reduceCardinality() throws Throwable {
+        result = (int) CARDINALITY.invokeExact(longs, length);
     }
 
     @Benchmark
-    public void strideStereoToMono() {
-        Strides.stereoToMono(shorts, outShorts, length);
+    public void strideStereoToMono() throws Throwable {
+        STEREO_TO_MONO.invokeExact(shorts, outShorts, length);
     }
 
     @Benchmark
-    public void stridePalette() {
-        Strides.palette(bytes, otherInts, outInts, length);
+    public void stridePalette() throws Throwable {
+        PALETTE.invokeExact(bytes, otherInts, outInts, length);
     }
 
     @Benchmark
-    public void searchFirstClipped() {
-        result = Searches.firstClipped(floats, length);
+    public void searchFirstClipped() throws Throwable {
+        result = (int) FIRST_CLIPPED.invokeExact(floats, length);
     }
 
     @Benchmark
-    public void searchSmallest() {
-        result = Searches.smallest(ints, length);
+    public void searchSmallest() throws Throwable {
+        result = (int) SMALLEST.invokeExact(ints, length);
     }
 
     @Benchmark
-    public void recurrenceDeltas() {
-        Recurrences.deltas(ints, outInts, length);
+    public void recurrenceDeltas() throws Throwable {
+        DELTAS.invokeExact(ints, outInts, length);
     }
 
     @Benchmark
-    public void recurrenceOffsets() {
-        Recurrences.offsets(bytes, outInts, length);
+    public void recurrenceOffsets() throws Throwable {
+        OFFSETS.invokeExact(bytes, outInts, length);
     }
 
     @Benchmark
-    public void nestConvolve() {
-        Nests.convolve(floats, otherFloats, outFloats, TAPS, length);
+    public void nestConvolve() throws Throwable {
+        CONVOLVE.invokeExact(floats, otherFloats, outFloats, TAPS, length);
     }
 }
