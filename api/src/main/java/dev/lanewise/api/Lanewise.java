@@ -112,13 +112,13 @@ public final class Lanewise {
 
     /** Compiles a function to bytes with relocations. Like C, it checks only what it says. */
     public Outcome<CompiledFunction> compile(Function function) {
+        return generate(vectorize(function));
+    }
+
+    private Outcome<CompiledFunction> generate(VectorizedFunction vector) {
         return target().then(
-                        machine -> {
-                            VectorizedFunction vector = vectorize(function);
-                            return machine.backend()
-                                    .compile(vector.function(), options().verify())
-                                    .map(code -> new CompiledFunction(code, vector.remarks()));
-                        });
+                        machine -> machine.backend().compile(vector.function(), options().verify()))
+                .map(code -> new CompiledFunction(code, vector.remarks()));
     }
 
     /** Compiles functions, under their own names, to an ELF object and its C header. */
@@ -177,8 +177,11 @@ public final class Lanewise {
     public Outcome<LinkedFunction> link(Function function, MethodType type) {
         try {
             return target().then(Lanewise::ifRunnable)
-                    .then(_ -> SafeFunction.of(wellFormed(function), type))
-                    .then(safe -> compile(safe.function()).map(compiled -> load(safe, compiled)));
+                    .then(_ -> SafeFunction.of(wellFormed(function), type, vectorizer))
+                    .then(
+                            safe ->
+                                    generate(safe.vectorized())
+                                            .map(compiled -> load(safe, compiled)));
         } catch (UnsupportedHostException e) {
             return new Refusal(Refusal.Kind.HOST, 0, String.valueOf(e.getMessage())).outcome();
         }

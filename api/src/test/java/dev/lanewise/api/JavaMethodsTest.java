@@ -2,6 +2,7 @@ package dev.lanewise.api;
 
 import static org.junit.jupiter.api.Assertions.assertArrayEquals;
 import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertFalse;
 import static org.junit.jupiter.api.Assertions.assertThrows;
 import static org.junit.jupiter.api.Assertions.assertThrowsExactly;
 import static org.junit.jupiter.api.Assertions.assertTrue;
@@ -13,9 +14,13 @@ import dev.lanewise.core.interpret.Interpreter;
 import dev.lanewise.core.interpret.Memory;
 import dev.lanewise.core.ir.Function;
 import dev.lanewise.core.ir.Value;
+import dev.lanewise.runtime.NativeCode;
 import dev.lanewise.testing.JavaSource;
 import dev.lanewise.testing.Segments;
 import dev.lanewise.transforms.Options;
+import dev.lanewise.transforms.Remark;
+import dev.lanewise.transforms.Trace;
+import dev.lanewise.transforms.Vectorizer;
 import java.lang.foreign.MemorySegment;
 import java.lang.invoke.MethodHandle;
 import java.lang.invoke.MethodHandles;
@@ -113,16 +118,12 @@ class JavaMethodsTest {
     void vectorCodeRunsAndStaysInsideOnEveryArchitecture(String name) {
         Method method = method(Samples.Vectorized.class, name);
         MethodType type = MethodType.methodType(method.getReturnType(), method.getParameterTypes());
-        Function safe =
-                SafeFunction.of(JavaMethods.read(method).orElseThrow(), type)
-                        .orElseThrow()
-                        .function();
+        Function scalar = JavaMethods.read(method).orElseThrow();
         for (String target : List.of("x86-64-v3", "armv9-a")) {
+            Vectorizer vectorizer =
+                    new Vectorizer(Target.parse(target).backend().tti(), FORCED, Trace.NONE);
             Function vector =
-                    Lanewise.of(Target.parse(target))
-                            .withOptions(FORCED)
-                            .vectorize(safe)
-                            .function();
+                    SafeFunction.of(scalar, type, vectorizer).orElseThrow().vectorized().function();
             for (int shortened : new int[] {-1, 0}) {
                 Memory memory = new Memory();
                 LongStream.Builder words = LongStream.builder();
@@ -143,6 +144,35 @@ class JavaMethodsTest {
                 assertTrue(shortened == 0 || execution.vectorOperations() > 0, target);
             }
         }
+    }
+
+    @Test
+    void nestRunsAcrossItsOuterLoopAsBytesToo() throws Throwable {
+        Method method = method(Samples.Vectorized.class, "filter");
+        CompiledFunction compiled =
+                Lanewise.host()
+                        .withOptions(FORCED)
+                        .compile(JavaMethods.read(method).orElseThrow())
+                        .orElseThrow();
+        Remark outer = compiled.remarks().getFirst();
+        assertFalse(outer.isInnermost());
+        outer.outcome().orElseThrow();
+
+        float[] in = (float[]) arguments(method, 300, -1)[0];
+        float[] expected = new float[300];
+        float[] actual = new float[300];
+        Samples.Vectorized.filter(in, expected, 300);
+        NativeCode.install(compiled.code().bytes())
+                .function(
+                        MethodType.methodType(
+                                void.class,
+                                float[].class,
+                                int.class,
+                                float[].class,
+                                int.class,
+                                int.class))
+                .invokeExact(in, in.length, actual, actual.length, 300);
+        assertArrayEquals(expected, actual);
     }
 
     @ParameterizedTest

@@ -67,6 +67,18 @@ final class Samples {
             return last + (int) seen;
         }
 
+        /** The sum must keep its order, so the lanes come from the outer loop. */
+        static void filter(float[] in, float[] out, int n) {
+            int taps = 5 + n % 7;
+            for (int i = 0; i < n; i++) {
+                float sum = 0;
+                for (int tap = 0; tap < taps; tap++) {
+                    sum += in[i + tap] * tap;
+                }
+                out[i] = sum;
+            }
+        }
+
         static byte twoPasses(byte[] pixels, byte floor, int n) {
             byte brightest = (byte) greatest(pixels, floor, n);
             for (int i = 0; i < n; i++) {

@@ -16,6 +16,7 @@ import dev.lanewise.transforms.planner.Decision;
 import dev.lanewise.transforms.planner.Planner;
 import java.util.Comparator;
 import java.util.List;
+import java.util.function.UnaryOperator;
 
 /** The vectorizer's entry point. */
 public record Vectorizer(TargetTransformInfo target, Options options, Trace trace) {
@@ -39,9 +40,18 @@ public record Vectorizer(TargetTransformInfo target, Options options, Trace trac
                 .then(decision -> kernel(scalar, loop, decision));
     }
 
-    /** Vectorizes the innermost loops of a whole function, and tidies its scalar loops. */
+    /** Vectorizes the loops of a whole function, and tidies its scalar loops. */
     public VectorizedFunction function(Function source) {
-        return FunctionVectorizer.run(this, checked("read", source), Planner.Host.FUNCTION);
+        return function(source, UnaryOperator.identity());
+    }
+
+    /**
+     * Vectorizes a whole function, with a change that would hide its nests if it came first.
+     *
+     * @param instrument sees a call, with a bounded amount of work, where a nest's kernel will run
+     */
+    public VectorizedFunction function(Function source, UnaryOperator<Function> instrument) {
+        return FunctionVectorizer.whole(this, checked("read", source), instrument);
     }
 
     private Outcome<Kernel> kernel(Function scalar, Loop loop, Decision decision) {

@@ -15,6 +15,8 @@ import dev.lanewise.core.ir.Type.Scalar;
 import dev.lanewise.core.opt.Cleanup;
 import dev.lanewise.runtime.NativeCode;
 import dev.lanewise.runtime.Safepoint;
+import dev.lanewise.transforms.VectorizedFunction;
+import dev.lanewise.transforms.Vectorizer;
 import java.lang.foreign.MemorySegment;
 import java.lang.invoke.MethodHandle;
 import java.lang.invoke.MethodHandles;
@@ -31,20 +33,21 @@ import java.util.List;
  * </pre>
  */
 public final class SafeFunction {
-    private final Function function;
     private final Binding binding;
-    private final int stateWords;
+    private final VectorizedFunction vectorized;
+    private int stateWords;
 
-    private SafeFunction(Function source, Accesses accesses, Binding binding) {
+    private SafeFunction(
+            Function source, Accesses accesses, Binding binding, Vectorizer vectorizer) {
         this.binding = binding;
-        Suspension suspension = new Suspension(new Confinement(source, accesses, binding).run());
-        function = new RepeatedTests(Cleanup.run(suspension.run())).run();
-        function.promiseChecked();
-        stateWords = suspension.stateWords();
+        Function confined = new Confinement(source, accesses, binding).run();
+        confined.promiseChecked();
+        vectorized = vectorizer.function(confined, this::suspendable);
     }
 
     /** Throws {@link IllegalArgumentException} if the type does not fit the function. */
-    public static Outcome<SafeFunction> of(Function source, MethodType type) {
+    public static Outcome<SafeFunction> of(
+            Function source, MethodType type, Vectorizer vectorizer) {
         // The second copy leaves out the blocks that folding has cut off.
         Function clean = new Rewriter(Cleanup.run(source)).run();
         return Accesses.of(clean)
@@ -54,15 +57,24 @@ public final class SafeFunction {
                                         .map(
                                                 binding ->
                                                         new SafeFunction(
-                                                                clean, accesses, binding)));
+                                                                clean,
+                                                                accesses,
+                                                                binding,
+                                                                vectorizer)));
     }
 
-    /** The scalar function, to be vectorized and compiled. */
-    public Function function() {
-        return function;
+    private Function suspendable(Function confined) {
+        Suspension suspension = new Suspension(confined);
+        stateWords = suspension.stateWords();
+        return new RepeatedTests(Cleanup.run(suspension.run())).run();
     }
 
-    /** The handle for what {@link #function} was compiled to. */
+    /** What is to be compiled. */
+    public VectorizedFunction vectorized() {
+        return vectorized;
+    }
+
+    /** The handle for what {@link #vectorized} was compiled to. */
     public MethodHandle handle(NativeCode code) {
         MethodHandle step = step(code);
         Class<?> result = step.type().returnType();
@@ -104,7 +116,7 @@ public final class SafeFunction {
             sources[i] = slot.argument() + 1;
         }
         carriers.add(long[].class);
-        Class<?> result = Binding.carrierOf(function.returnType().element());
+        Class<?> result = Binding.carrierOf(vectorized.function().returnType().element());
         return MethodHandles.permuteArguments(
                 filterArguments(code.function(methodType(result, carriers)), 0, filters),
                 binding.type().changeReturnType(result).insertParameterTypes(0, long[].class),

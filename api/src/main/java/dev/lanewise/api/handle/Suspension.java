@@ -8,6 +8,7 @@ import dev.lanewise.core.ir.Block;
 import dev.lanewise.core.ir.Edge;
 import dev.lanewise.core.ir.Fault;
 import dev.lanewise.core.ir.Function;
+import dev.lanewise.core.ir.Op;
 import dev.lanewise.core.ir.Relation;
 import dev.lanewise.core.ir.Rewriter;
 import dev.lanewise.core.ir.Terminator;
@@ -41,7 +42,10 @@ import org.jspecify.annotations.Nullable;
  */
 final class Suspension extends Rewriter {
     /** The operations of one step, before any are vectorized. */
-    static final int FUEL = 1 << 21;
+    private static final int FUEL = 1 << 21;
+
+    /** The weight of the only other call that there can be, which stands for a nest's kernel. */
+    private static final int NEST_KERNEL = FUEL / 4;
 
     /**
      * What an edge brings to a block.
@@ -210,6 +214,8 @@ final class Suspension extends Rewriter {
                             .map(it -> out.resize(copyOf(it), Scalar.I64, true))
                             .toList());
             return null;
+        } else if (value.op() instanceof Op.Call<Value>) {
+            fuel = out.binary(BinaryOp.SUB, fuel, NEST_KERNEL);
         }
         Block current = out.block();
         out.moveTo(liveValues.isRecomputed(value) ? out.function().entry() : current);

@@ -29,6 +29,8 @@ import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
+import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -49,8 +51,11 @@ public final class FunctionVectorizer {
     private final Map<Block, LatchTest> tests = new HashMap<>();
     private final Map<Block, Plan> plans = new HashMap<>();
     private final TopTestedView view;
+    private final NestKernels nests;
 
-    private FunctionVectorizer(Vectorizer settings, Function function, Planner.Host host) {
+    private FunctionVectorizer(
+            Vectorizer settings, Function function, Planner.Host host, NestKernels nests) {
+        this.nests = nests;
         this.host = host;
         this.settings = settings;
         scalar = new LoopForm(Assumptions.apply(function)).run();
@@ -66,14 +71,44 @@ public final class FunctionVectorizer {
     /** Vectorizes the innermost loops, and tidies the scalar ones. */
     public static VectorizedFunction run(
             Vectorizer settings, Function function, Planner.Host host) {
-        FunctionVectorizer pass = new FunctionVectorizer(settings, function, host);
+        return run(settings, function, host, new NestKernels());
+    }
+
+    /** Vectorizes nests too. See {@link Vectorizer#function(Function, UnaryOperator)}. */
+    public static VectorizedFunction whole(
+            Vectorizer settings, Function function, UnaryOperator<Function> instrument) {
+        NestKernels nests = new NestKernels();
+        VectorizedFunction result =
+                run(
+                        settings,
+                        instrument.apply(nests.addCalls(settings, function)),
+                        Planner.Host.FUNCTION,
+                        nests);
+        Function inlined = nests.inline(result.function());
+        return inlined.equals(result.function())
+                ? result
+                : new VectorizedFunction(
+                        settings.checked("inline-nests", inlined), result.remarks());
+    }
+
+    private static VectorizedFunction run(
+            Vectorizer settings, Function function, Planner.Host host, NestKernels nests) {
+        FunctionVectorizer pass = new FunctionVectorizer(settings, function, host, nests);
         List<Remark> remarks = new ArrayList<>();
-        pass.loops.loops().forEach(loop -> remarks.add(pass.plan(loop)));
+        pass.loops.loops().forEach(loop -> remarks.add(pass.withNest(pass.plan(loop), loop)));
         remarks.sort(Comparator.comparingInt(Remark::line));
         Function vector = settings.checked("lower", Cleanup.run(pass.new Splice().run()));
         return new VectorizedFunction(
                 settings.checked("reduce-strength", StrengthReduction.run(vector)),
                 List.copyOf(remarks));
+    }
+
+    /** Both loops of a nest run in its kernel's lanes. */
+    private Remark withNest(Remark own, Loop loop) {
+        return Optional.ofNullable(loop.isInnermost() ? loop.parent() : loop)
+                .flatMap(outer -> nests.gainOf(outer, loops))
+                .map(gain -> new Remark(own.line(), own.isInnermost(), Outcome.of(gain)))
+                .orElse(own);
     }
 
     private Remark plan(Loop loop) {

@@ -56,10 +56,15 @@ public final class NestVectorizer {
     }
 
     public static Outcome<Kernel> kernel(Vectorizer settings, Function scalar) {
-        return new NestVectorizer(settings, scalar).kernel();
+        return new NestVectorizer(settings, scalar).kernel(/* takesShortRows= */ true);
     }
 
-    private Outcome<Kernel> kernel() {
+    /** For a nest in a whole function, which pays for no call in each row and so gains only so. */
+    public static Outcome<Kernel> acrossRows(Vectorizer settings, Function scalar) {
+        return new NestVectorizer(settings, scalar).kernel(/* takesShortRows= */ false);
+    }
+
+    private Outcome<Kernel> kernel(boolean takesShortRows) {
         String obstacle = checks.decide();
         if (obstacle != null) {
             return refusal(obstacle);
@@ -74,7 +79,9 @@ public final class NestVectorizer {
             for (Remark remark : along.remarks()) {
                 if (remark.outcome() instanceof Outcome.Done(var gain)
                         && gain.assumptions().isEmpty()) {
-                    return Outcome.of(kernel(along.function(), gain, LONGEST_SHORT_ROW));
+                    return takesShortRows
+                            ? Outcome.of(kernel(along.function(), gain, LONGEST_SHORT_ROW))
+                            : refusal("its lanes are better taken from the inner loop");
                 }
             }
         }
