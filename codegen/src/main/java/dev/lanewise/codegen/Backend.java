@@ -17,7 +17,7 @@ public interface Backend {
 
     /**
      * A back end for one thread, which need not select a function again to compile it if that was
-     * the last that its {@link #tti} estimated.
+     * the last whose straight-line code its {@link #tti} priced.
      */
     Backend forOneCompilation();
 

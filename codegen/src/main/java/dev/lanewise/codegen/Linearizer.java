@@ -105,7 +105,7 @@ final class Linearizer<R extends Row> {
     }
 
     private boolean leavesLoop(MachineBlock<R> block) {
-        return block.successors().stream().anyMatch(to -> !Objects.equals(to.loop(), block.loop()));
+        return block.successors().anyMatch(to -> !Objects.equals(to.loop(), block.loop()));
     }
 
     private List<Instruction<R>> lower(MachineBlock<R> block, @Nullable MachineBlock<R> next) {

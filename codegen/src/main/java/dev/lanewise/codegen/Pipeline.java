@@ -19,6 +19,7 @@ import dev.lanewise.core.ir.Op;
 import dev.lanewise.core.ir.Type;
 import dev.lanewise.core.ir.Type.Vector;
 import dev.lanewise.core.ir.Verifier;
+import dev.lanewise.core.target.Cycles;
 import dev.lanewise.core.target.Estimate;
 import dev.lanewise.core.target.RegisterClass;
 import dev.lanewise.core.target.TargetTransformInfo;
@@ -90,11 +91,16 @@ final class Pipeline<R extends Row> implements Backend, TargetTransformInfo {
     /** The target must {@linkplain #supports support} every operation of the function. */
     @Override
     public Estimate estimate(Function function) {
+        return Pricing.estimate(select(function).orElseThrow().code, target);
+    }
+
+    @Override
+    public Cycles straightLine(Function function) {
         Selected<R> selected = select(function).orElseThrow();
         if (remembers) {
             lastEstimated = selected;
         }
-        return Pricing.estimate(selected.code, target);
+        return Pricing.straightLine(selected.code, target);
     }
 
     @Override

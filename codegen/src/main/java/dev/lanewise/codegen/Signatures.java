@@ -21,7 +21,7 @@ final class Signatures {
 
     static @Nullable Refusal check(Function function, Legality legality, int largestFrame) {
         if (function.returnType() instanceof Wide
-                || function.parameters().stream().anyMatch(it -> it.type() instanceof Wide)) {
+                || function.parameters().anyMatch(it -> it.type() instanceof Wide)) {
             return new Refusal(
                     Refusal.Kind.OPERATION,
                     0,

@@ -9,6 +9,7 @@ import java.util.Objects;
 import java.util.RandomAccess;
 import java.util.function.Consumer;
 import java.util.function.Function;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -67,6 +68,45 @@ public final class FlatList<E> extends AbstractList<E> implements RandomAccess {
             mapped[i] = function.apply(get(i));
         }
         return new FlatList<>(mapped);
+    }
+
+    /** The elements that pass a test, in order. */
+    public FlatList<E> filter(Predicate<? super E> test) {
+        Appender<E> kept = new Appender<>();
+        for (int i = 0; i < size; i++) {
+            if (test.test(get(i))) {
+                kept.add(get(i));
+            }
+        }
+        return kept.list();
+    }
+
+    public boolean anyMatch(Predicate<? super E> test) {
+        for (int i = 0; i < size; i++) {
+            if (test.test(get(i))) {
+                return true;
+            }
+        }
+        return false;
+    }
+
+    public boolean allMatch(Predicate<? super E> test) {
+        for (int i = 0; i < size; i++) {
+            if (!test.test(get(i))) {
+                return false;
+            }
+        }
+        return true;
+    }
+
+    @Override
+    public E getFirst() {
+        return get(0);
+    }
+
+    @Override
+    public E getLast() {
+        return get(size - 1);
     }
 
     @Override

@@ -20,7 +20,6 @@ import org.openjdk.jmh.runner.format.OutputFormatFactory;
 import org.openjdk.jmh.runner.options.CommandLineOptionException;
 import org.openjdk.jmh.runner.options.CommandLineOptions;
 import org.openjdk.jmh.runner.options.Options;
-import org.openjdk.jmh.runner.options.OptionsBuilder;
 import org.openjdk.jmh.runner.options.VerboseMode;
 import workload.Kernels;
 import workload.Way;
@@ -64,9 +63,7 @@ public final class Benchmarks {
     private static int runAll(Options selection, Set<Way> ways, List<String> arguments)
             throws Exception {
         List<RunResult> results =
-                new ArrayList<>(
-                        Measurements.run(
-                                new OptionsBuilder().parent(selection).exclude("^" + WORKLOADS)));
+                new ArrayList<>(CompilerGoals.measure(selection, "^" + WORKLOADS));
         List<Measured> measured = measure(workloadsIn(selection), ways, arguments);
         measured.forEach(it -> results.add(it.result()));
         if (results.isEmpty()) {

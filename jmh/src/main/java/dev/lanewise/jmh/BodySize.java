@@ -37,21 +37,35 @@ public class BodySize {
     private static final Linkage ALONE =
             new ClassPathLinkage(_ -> Optional.empty(), _ -> List.of());
 
-    /** What the body repeats; {@code #} is the statement's number. */
+    /**
+     * What the body repeats, and how often to come near a limit of the compiler; {@code #} counts.
+     */
     public enum Statement {
-        ARITHMETIC("x = x * 3 + (x >> #);"),
-        LOADS("x += a[i + #] * 5;"),
-        BRANCHES("if (x > #) x ^= x >> 3;");
+        ARITHMETIC(230, "", "x = x * 3 + (x >> #);", ""),
+        LOADS(180, "", "x += in[i + #] * 5;", ""),
+        STORES(180, "", "out[i + # * 256] = x + #;", ""),
+        BRANCHES(200, "", "if (x > #) x ^= x >> 3;", ""),
+        EXITS(370, "", "if (x * # == n) break;", ""),
 
+        ARRAYS(50, ", char[] a#", "x += a#[i];", ""),
+        REDUCTIONS(50, ", int s#", "s# += x >> #;", "b[#] = s#;");
+
+        private final int most;
+        private final String parameter;
         private final String text;
+        private final String after;
 
-        Statement(String text) {
+        Statement(int most, String parameter, String text, String after) {
+            this.most = most;
+            this.parameter = parameter;
             this.text = text;
+            this.after = after;
         }
     }
 
-    @Param({"8", "80"})
-    int statements;
+    /** Of the most statements that a body can have. */
+    @Param({"10", "100"})
+    int percent;
 
     @Param Statement statement = Statement.ARITHMETIC;
 
@@ -61,20 +75,28 @@ public class BodySize {
 
     @Setup
     public void writeLoop() throws IOException, ClassFile.MalformedException {
-        String body = Sources.repeat(statements, n -> statement.text.replace("#", "" + (n + 1)));
+
         String text =
                 """
                 interface Main {
-                    static void run(int[] a, int[] b, int n) {
-                        for (int i = 0; i < n; i++) { int x = a[i]; %s b[i] = x; }
+                    static void run(int[] a, int[] b, char[] in, long[] out, int n %s) {
+                        for (int i = 0; i < n; i++) { int x = a[i]; %s b[i] = x; } %s
                     }
                 }
                 """
-                        .formatted(body);
+                        .formatted(
+                                repeat(statement.parameter),
+                                repeat(statement.text),
+                                repeat(statement.after));
         try (Sources sources = Sources.compile(text)) {
             byte[] bytes = Files.readAllBytes(sources.folder().resolve("Main.class"));
             loop = new ClassFile(bytes).readMethods().getFirst().findLoops().getFirst();
         }
+    }
+
+    private String repeat(String pattern) {
+        return Sources.repeat(
+                statement.most * percent / 100, n -> pattern.replace("#", "" + (n + 1)));
     }
 
     @Benchmark

@@ -1,26 +1,13 @@
 package dev.lanewise.jmh;
 
-import dev.lanewise.api.Target;
-import dev.lanewise.api.jvm.CompiledLoop;
-import dev.lanewise.api.jvm.LoopCompiler;
-import dev.lanewise.codegen.MachineCode;
-import dev.lanewise.core.Outcome;
+import dev.lanewise.codegen.Backend;
 import dev.lanewise.core.bytecode.BytecodeLoop;
 import dev.lanewise.core.bytecode.ClassFile;
-import dev.lanewise.core.bytecode.ClassPathLinkage;
 import dev.lanewise.core.bytecode.JavaLoop;
-import dev.lanewise.core.bytecode.Linkage;
-import dev.lanewise.core.bytecode.LoopReader;
+import dev.lanewise.core.target.Estimate;
 import dev.lanewise.transforms.Kernel;
-import dev.lanewise.transforms.Options;
 import java.io.IOException;
-import java.util.ArrayList;
-import java.util.Collections;
-import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Map;
-import java.util.Optional;
-import java.util.Random;
 import java.util.concurrent.TimeUnit;
 import org.openjdk.jmh.annotations.Benchmark;
 import org.openjdk.jmh.annotations.BenchmarkMode;
@@ -36,89 +23,65 @@ import org.openjdk.jmh.annotations.Warmup;
 
 /**
  * Each stage, and all of them, on the loops of the {@link Libraries} that get a kernel. Each call
- * takes the next loop, so the percentiles are over loops.
+ * takes the next loop, so the percentiles are over loops. HotSpot needs most of the long warm-up,
+ * since much of the compiler runs only once for each loop.
  */
 @State(Scope.Thread)
 @BenchmarkMode(Mode.SampleTime)
 @OutputTimeUnit(TimeUnit.MICROSECONDS)
 @Fork(1)
-@Warmup(iterations = 5, time = 3)
+@Warmup(iterations = 15, time = 3)
 @Measurement(iterations = 2, time = 3)
 public class CompileTime {
-    /** One loop in so many is taken, which leaves several hundred. */
-    private static final int STRIDE = 8;
-
-    private record Sample(ClassFile.Method method, BytecodeLoop loop, CompiledLoop compiled) {}
-
     @Param({"x86-64-v3", "znver5", "armv8-a", "armv9-a"})
     String target = "";
 
-    private final List<Sample> samples = new ArrayList<>();
-    private LoopCompiler compiler;
-    private Linkage linkage;
-    private int next;
+    private LibraryLoops loops;
 
     @Setup
     public void findLoops() throws IOException, ClassFile.MalformedException {
-        compiler = new LoopCompiler(Target.parse(target), Options.DEFAULT);
-        Map<String, ClassFile> classes = new LinkedHashMap<>();
-        for (byte[] bytes : Libraries.classes(Libraries.jars()).values()) {
-            ClassFile file = new ClassFile(bytes);
-            classes.put(file.internalName(), file);
-        }
-        linkage =
-                new ClassPathLinkage(
-                        name -> Optional.ofNullable(classes.get(name)), _ -> List.of());
-        int seen = 0;
-        for (ClassFile file : classes.values()) {
-            for (ClassFile.Method method : file.readMethods()) {
-                for (BytecodeLoop loop : method.findLoops()) {
-                    if (seen++ % STRIDE == 0
-                            && LoopReader.read(loop, "loop", linkage).then(compiler::compile)
-                                    instanceof Outcome.Done<CompiledLoop>(var compiled)) {
-                        samples.add(new Sample(method, loop, compiled));
-                    }
-                }
-            }
-        }
-        Collections.shuffle(samples, new Random(1));
-    }
-
-    private Sample next() {
-        next = (next + 1) % samples.size();
-        return samples.get(next);
+        loops = new LibraryLoops(target);
     }
 
     @Benchmark
     public List<BytecodeLoop> find() {
-        return next().method.findLoops();
+        return loops.next().method().findLoops();
     }
 
     @Benchmark
     public JavaLoop read() {
-        return LoopReader.read(next().loop, "loop", linkage).orElseThrow();
+        return loops.read(loops.next().loop(), "loop").orElseThrow();
     }
 
+    /** The passes, the pricing of candidates, and lowering to vector IR. */
     @Benchmark
     public Kernel vectorize() {
-        return compiler.vectorize(next().compiled.loop()).orElseThrow();
+        return loops.compiler.vectorize(loops.next().compiled().loop()).orElseThrow();
+    }
+
+    /** Legalization, selection and pricing of the kernel. */
+    @Benchmark
+    public Estimate select() {
+        return backend().tti().estimate(loops.next().compiled().kernel().function());
     }
 
     /** Legalization, selection, register allocation and encoding. */
     @Benchmark
     public byte[] emit() {
-        Kernel kernel = next().compiled.kernel();
-        MachineCode code =
-                compiler.target().backend().compile(kernel.function(), false).orElseThrow();
-        return code.bytes();
+        Kernel kernel = loops.next().compiled().kernel();
+        return backend().compile(kernel.function(), false).orElseThrow().bytes();
     }
 
     @Benchmark
     public byte[] whole() {
-        return LoopReader.read(next().loop, "loop", linkage)
-                .then(compiler::compile)
+        return loops.read(loops.next().loop(), "loop")
+                .then(loops.compiler::compile)
                 .orElseThrow()
                 .code()
                 .bytes();
+    }
+
+    private Backend backend() {
+        return loops.compiler.target().backend();
     }
 }

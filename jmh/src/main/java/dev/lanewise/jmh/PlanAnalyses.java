@@ -2,8 +2,10 @@ package dev.lanewise.jmh;
 
 import dev.lanewise.api.Target;
 import dev.lanewise.core.ir.BinaryOp;
+import dev.lanewise.core.ir.CastOp;
 import dev.lanewise.core.ir.Function;
 import dev.lanewise.core.ir.Lanes;
+import dev.lanewise.core.ir.Relation;
 import dev.lanewise.core.ir.Type;
 import dev.lanewise.core.ir.Type.Scalar;
 import dev.lanewise.core.target.TargetTransformInfo;
@@ -34,6 +36,9 @@ public class PlanAnalyses {
     private static final List<Lanes> CANDIDATES =
             Stream.of(2, 4, 8, 16, 32, 64, 128, 256).map(Lanes::fixed).toList();
 
+    /** The recipes that each step of {@link Shape#MIXED} adds. */
+    private static final int MIXED_STEP = 5;
+
     /** How the recipes of the loop's body use each other. */
     public enum Shape {
         /** Each uses the one before it. */
@@ -41,7 +46,9 @@ public class PlanAnalyses {
         /** One value feeds many, each of which is stored at once. */
         FAN,
         /** The first half defines values that the second half sums, so all are alive together. */
-        ALIVE
+        ALIVE,
+        /** A chain of compares, selects and casts, whose types keep changing. */
+        MIXED
     }
 
     @Param({"10", "1000", "100000"})
@@ -70,12 +77,19 @@ public class PlanAnalyses {
         PlanValue input = body.load(INTS, address);
         PlanValue result = input;
         List<PlanValue> products = new ArrayList<>();
-        for (int i = 0; i < recipes / 2; i++) {
+        for (int i = 0; i < recipes / (shape == Shape.MIXED ? MIXED_STEP : 2); i++) {
             PlanValue product = body.mul(shape == Shape.CHAIN ? result : input, input);
             switch (shape) {
                 case CHAIN -> result = body.add(product, input);
                 case FAN -> body.store(address, product);
                 case ALIVE -> products.add(product);
+                case MIXED -> {
+                    PlanValue test = body.compare(Relation.ULT, result, input);
+                    PlanValue wide =
+                            body.cast(
+                                    CastOp.SITOFP, body.select(test, product, result), Scalar.F64);
+                    result = body.cast(CastOp.FPTOSI, wide, Scalar.I32);
+                }
             }
         }
         body.store(address, products.stream().reduce(result, body::add));
@@ -90,5 +104,11 @@ public class PlanAnalyses {
     @Benchmark
     public List<RegisterUsage> registerUsage() {
         return RegisterUsage.of(plan, CANDIDATES, target);
+    }
+
+    /** The same for one lane count. */
+    @Benchmark
+    public List<RegisterUsage> registerUsageAtOne() {
+        return RegisterUsage.of(plan, CANDIDATES.subList(3, 4), target);
     }
 }

@@ -7,7 +7,11 @@ import org.jspecify.annotations.Nullable;
 public final class BasicBlock extends PlanBlock {
     @Nullable PlanValue first;
     int size;
-    private @Nullable PlanValue last;
+
+    /** Its place among the blocks, as {@link PlanDominance} last found them. */
+    int position;
+
+    @Nullable PlanValue last;
     private boolean numbered;
 
     public BasicBlock(String name) {

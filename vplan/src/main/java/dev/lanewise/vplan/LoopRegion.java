@@ -1,6 +1,7 @@
 package dev.lanewise.vplan;
 
 import dev.lanewise.core.analysis.LoopScope;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -55,7 +56,7 @@ public final class LoopRegion extends Region implements LoopScope {
 
     /** The canonical counter, which is the first recipe of the header. */
     public PlanValue counter() {
-        return phis().getFirst();
+        return Objects.requireNonNull(header().first);
     }
 
     public boolean defines(PlanValue value) {

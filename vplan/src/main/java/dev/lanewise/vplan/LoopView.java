@@ -1,5 +1,6 @@
 package dev.lanewise.vplan;
 
+import dev.lanewise.core.FlatList;
 import dev.lanewise.core.analysis.KnownBits;
 import dev.lanewise.core.analysis.LinearLoop;
 import dev.lanewise.core.analysis.LoopScope;
@@ -22,13 +23,13 @@ public record LoopView(LoopRegion loop, Predicate<PlanValue> isLength)
     }
 
     @Override
-    public List<PlanValue> phis() {
-        return loop.phis().stream().filter(phi -> phi.recipe() instanceof Carried).toList();
+    public FlatList<PlanValue> phis() {
+        return loop.phis().filter(phi -> phi.recipe() instanceof Carried);
     }
 
     @Override
-    public List<PlanValue> body() {
-        return loop.values().stream().filter(it -> !(it.recipe() instanceof HeaderPhi)).toList();
+    public FlatList<PlanValue> body() {
+        return loop.values().filter(it -> !(it.recipe() instanceof HeaderPhi));
     }
 
     @Override

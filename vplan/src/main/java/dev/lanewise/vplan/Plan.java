@@ -21,8 +21,10 @@ public final class Plan {
      */
     public static final Lanes VF = Lanes.scalable(1 << 16);
 
+    private static final int USUAL_LEAVES = 48;
+
     private final BasicBlock entry = new BasicBlock("entry");
-    private final Map<Recipe, PlanValue> leaves = new LinkedHashMap<>();
+    private final Map<Recipe, PlanValue> leaves = LinkedHashMap.newLinkedHashMap(USUAL_LEAVES);
     private int valueCount;
     private int edits;
 
@@ -75,7 +77,12 @@ public final class Plan {
 
     /** The loop of a plan that has not been split into a head, a main loop and a tail. */
     public LoopRegion loop() {
-        return loops().getFirst();
+        for (PlanBlock block : blocks()) {
+            if (block instanceof LoopRegion loop) {
+                return loop;
+            }
+        }
+        throw new IllegalStateException("the plan has no loop");
     }
 
     public int valueCount() {
@@ -102,7 +109,7 @@ public final class Plan {
 
     static boolean isLeaf(Recipe recipe) {
         return recipe instanceof Recipe.LiveIn
-                || recipe.operation() instanceof Op.Constant<PlanValue>;
+                || recipe instanceof Recipe.Instruction(Op.Constant<PlanValue> _);
     }
 
     PlanValue leaf(Recipe recipe) {

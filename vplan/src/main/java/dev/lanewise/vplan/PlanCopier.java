@@ -44,6 +44,9 @@ public class PlanCopier {
     public final PlanValue copyOf(PlanValue value) {
         PlanValue copy = copies.get(value);
         if (copy == null) {
+            copy = inherited(value);
+        }
+        if (copy == null) {
             if (value.block() != null) {
                 throw new IllegalStateException(value + " is used before it is copied");
             }
@@ -67,6 +70,11 @@ public class PlanCopier {
                             new Carried(sharing, copyOf(start), copyOf(start));
                     case Recipe other -> other.map(this::copyOf);
                 });
+    }
+
+    /** The copy of a value that another copier has made, if there is one. */
+    protected @Nullable PlanValue inherited(PlanValue value) {
+        return null;
     }
 
     /** The lane count that stands for one of the original's. */

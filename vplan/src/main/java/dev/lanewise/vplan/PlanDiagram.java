@@ -24,7 +24,7 @@ public final class PlanDiagram {
 
     private Diagram part(PlanBlock block) {
         String name = printer.labelOf(block);
-        List<String> successors = block.successors().stream().map(printer::labelOf).toList();
+        List<String> successors = block.successors().map(printer::labelOf);
         return switch (block) {
             case BasicBlock basic ->
                     new Diagram.Block(

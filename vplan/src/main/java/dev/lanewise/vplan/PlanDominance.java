@@ -17,7 +17,18 @@ public final class PlanDominance {
     /** Most questions are about one block, and need no tree. */
     private Dominators<BasicBlock> blocks() {
         if (blocks == null) {
-            blocks = new Dominators<>(plan.entry(), PlanDominance::successors);
+            List<BasicBlock> order = plan.basicBlocks();
+            for (int i = 0; i < order.size(); i++) {
+                order.get(i).position = i;
+            }
+            blocks =
+                    new Dominators<>(
+                            order,
+                            it ->
+                                    it.position < order.size() && order.get(it.position).equals(it)
+                                            ? it.position
+                                            : -1,
+                            PlanDominance::successors);
         }
         return blocks;
     }
@@ -54,7 +65,8 @@ public final class PlanDominance {
         if (home == null) {
             return Plan.isLeaf(value.recipe());
         }
-        return blocks().dominates(home, block) && isVisible(value, home, block);
+        return (home.equals(plan.entry()) || blocks().dominates(home, block))
+                && isVisible(value, home, block);
     }
 
     /** Only header phis leave a loop, and only packed vectors a replicate region. */

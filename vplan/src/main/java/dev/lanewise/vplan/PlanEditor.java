@@ -58,7 +58,7 @@ public final class PlanEditor implements Emitter<PlanValue> {
 
     @Override
     public PlanValue emit(Op<PlanValue> op) {
-        return simplifier.emit(op);
+        return op instanceof Op.Constant<PlanValue> ? place(op) : simplifier.emit(op);
     }
 
     /** Emits something simpler that equals the operation, or returns null. */

@@ -1,5 +1,6 @@
 package dev.lanewise.vplan;
 
+import dev.lanewise.core.FlatList;
 import dev.lanewise.core.ir.Block;
 import dev.lanewise.core.ir.Edge;
 import dev.lanewise.core.ir.Function;
@@ -105,11 +106,11 @@ public final class PlanLowering {
     }
 
     private void lowerLanes(ReplicateRegion region) {
-        List<PlanValue> phis = region.phis();
+        FlatList<PlanValue> phis = region.phis();
         phis.forEach(phi -> define(phi, valueOf(asPhi(phi).start())));
         for (lane = 0; lane < region.lanes().minimum(); lane++) {
             lowerGraph(region.blocks());
-            List<Value> nexts = phis.stream().map(phi -> valueOf(asPhi(phi).next())).toList();
+            List<Value> nexts = phis.map(phi -> valueOf(asPhi(phi).next()));
             for (int i = 0; i < phis.size(); i++) {
                 define(phis.get(i), nexts.get(i));
             }
@@ -117,19 +118,19 @@ public final class PlanLowering {
     }
 
     private void lowerLoop(LoopRegion loop) {
-        List<PlanValue> phis = loop.phis();
+        FlatList<PlanValue> phis = loop.phis();
         Block body = out.function().addBlock(loop.name());
         Block exit = out.function().addBlock(loop.name() + ".done");
         loopExits.put(loop, exit);
         Value last =
                 loop.parent() == null ? valueOf(((Counter) loop.counter().recipe()).last()) : null;
-        List<Value> starts = phis.stream().map(phi -> valueOf(asPhi(phi).start())).toList();
+        List<Value> starts = phis.map(phi -> valueOf(asPhi(phi).start()));
         branchOnCounter(starts, last, body, exit);
 
         phis.forEach(phi -> define(phi, out.addPhi(body, phi.type())));
         out.moveTo(body);
         lowerGraph(loop.blocks());
-        List<Value> nexts = phis.stream().map(phi -> valueOf(asPhi(phi).next())).toList();
+        List<Value> nexts = phis.map(phi -> valueOf(asPhi(phi).next()));
         if (loop.repeats()) {
             branchOnCounter(nexts, last, body, exit);
         } else {
@@ -192,7 +193,7 @@ public final class PlanLowering {
         Value leaves = mask.type() instanceof Type.Mask ? out.emit(new Op.AnyLane<>(mask)) : mask;
         out.branch(leaves, Edge.to(leaving), Edge.to(staying));
         out.moveTo(leaving);
-        List<Value> phis = new ArrayList<>(loop.phis().stream().map(this::valueOf).toList());
+        List<Value> phis = new ArrayList<>(loop.phis().map(this::valueOf));
         if (leave.countsLanes()) {
             phis.set(0, out.add(phis.getFirst(), out.emit(new Op.FirstLane<>(mask))));
         }

@@ -129,7 +129,7 @@ public final class PlanValue extends Node<PlanValue> {
     }
 
     private void attach() {
-        setOp(recipe.operation());
+        setOp(recipe instanceof Recipe.Instruction(var op) ? op : null);
         operands = recipe.operands();
         if (!Plan.isLeaf(recipe)) {
             plan.noteEdit();

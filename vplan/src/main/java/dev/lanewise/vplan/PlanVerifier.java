@@ -112,9 +112,9 @@ public final class PlanVerifier {
                     at.type() == Scalar.PTR && isTruth(mask);
             case Instruction(var op) -> TypeRules.problem(op).isEmpty();
             case Phi _, HeaderPhi _, Steps _, InOrder _ ->
-                    recipe.operands().stream().allMatch(it -> it.type().equals(recipe.type()));
+                    recipe.operands().allMatch(it -> it.type().equals(recipe.type()));
             case Guard _, Branch _, ExitIf _, Undo _, LanesWhere _ ->
-                    recipe.operands().stream().allMatch(it -> isTruth(it));
+                    recipe.operands().allMatch(it -> isTruth(it));
             case Leave(var mask, _) -> mask.type().element() == Scalar.I1;
             case FromTable(var table, var index) ->
                     table.type() instanceof Type.Vector

@@ -40,13 +40,13 @@ public abstract sealed class Region extends PlanBlock permits LoopRegion, Replic
     }
 
     /** The values that pass from one run of the region to the next, a loop's counter included. */
-    public final List<PlanValue> phis() {
-        List<PlanValue> phis = new ArrayList<>();
+    public final FlatList<PlanValue> phis() {
+        FlatList.Appender<PlanValue> phis = new FlatList.Appender<>();
         PlanValue value = entry.first;
         for (; value != null && value.recipe() instanceof Recipe.HeaderPhi; value = value.next) {
             phis.add(value);
         }
-        return phis;
+        return phis.list();
     }
 
     static List<BasicBlock> flatten(FlatList<PlanBlock> blocks) {

@@ -1,5 +1,6 @@
 package dev.lanewise.vplan;
 
+import dev.lanewise.core.FlatList;
 import dev.lanewise.core.ir.Lanes;
 import dev.lanewise.core.ir.Op;
 import dev.lanewise.core.ir.Type;
@@ -8,9 +9,9 @@ import dev.lanewise.core.target.TargetTransformInfo;
 import dev.lanewise.vplan.Recipe.*;
 import java.util.ArrayList;
 import java.util.EnumMap;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -28,55 +29,69 @@ public record RegisterUsage(
     }
 
     /**
-     * Finds the usage at every candidate in one backward sweep. A value's registers are added to
-     * running totals at its last use and taken off at its definition, so the time is linear however
-     * many values are alive.
+     * Finds the usage at every candidate in one backward sweep. A value is counted with those of
+     * its type from its last use up to its definition, so the time is linear however many values
+     * are alive.
      */
     public static List<RegisterUsage> of(
             Plan plan, List<Lanes> candidates, TargetTransformInfo target) {
         return new Sweep(plan, candidates, target).run();
     }
 
+    /** The values of one type. */
+    private static final class Kind {
+        final Type type;
+
+        /** What each takes: a row of counts by candidate, then by class. */
+        final int[] footprint;
+
+        int alive;
+
+        /** How many were alive when the peak was last brought up to date. */
+        int counted;
+
+        Kind(Type type, int[] footprint) {
+            this.type = type;
+            this.footprint = footprint;
+        }
+    }
+
     private static final class Sweep {
         private final LoopRegion loop;
         private final List<Lanes> candidates;
         private final TargetTransformInfo target;
-        private final boolean[] alive;
+        private final FlatList.Appender<Kind> kinds = new FlatList.Appender<>();
 
-        /** What a value of a type takes: a row of counts by candidate, then by class. */
-        private final Map<Type, int[]> footprints = new HashMap<>();
+        /** For each value that has been seen to be used, its kind. */
+        private final @Nullable Kind[] used;
 
         private final int[] current;
         private final int[] peak;
         private final int[] invariant;
+        private boolean hasGrown;
 
         Sweep(Plan plan, List<Lanes> candidates, TargetTransformInfo target) {
             this.loop = plan.loop();
             this.candidates = candidates;
             this.target = target;
-            alive = new boolean[plan.valueCount()];
+            used = new Kind[plan.valueCount()];
             current = new int[candidates.size() * CLASSES.length];
             peak = new int[current.length];
             invariant = new int[current.length];
         }
 
         List<RegisterUsage> run() {
-            List<PlanValue> values = loop.values();
-            for (PlanValue value : values) {
-                if (value.recipe() instanceof HeaderPhi phi) {
+            List<BasicBlock> blocks = loop.basicBlocks();
+            for (BasicBlock block : blocks) {
+                PlanValue value = block.first;
+                for (;
+                        value != null && value.recipe() instanceof HeaderPhi phi;
+                        value = value.next) {
                     use(phi.next());
                 }
             }
             use(((Counter) loop.counter().recipe()).last());
-            for (PlanValue value : values.reversed()) {
-                if (!(value.recipe() instanceof HeaderPhi) && value.equals(holder(value))) {
-                    recordPeak();
-                    if (alive[value.id()]) {
-                        adjust(current, footprint(value.type()), -1);
-                    }
-                    value.operands().forEach(this::use);
-                }
-            }
+            blocks.reversed().forEach(this::passBackward);
             recordPeak();
             List<RegisterUsage> usages = new ArrayList<>();
             for (int i = 0; i < candidates.size(); i++) {
@@ -85,20 +100,34 @@ public record RegisterUsage(
             return usages;
         }
 
+        private void passBackward(BasicBlock block) {
+            for (PlanValue value = block.last; value != null; value = value.previous) {
+                if (!(value.recipe() instanceof HeaderPhi) && value.equals(holder(value))) {
+                    recordPeak();
+                    if (used[value.id()] instanceof Kind kind) {
+                        kind.alive--;
+                    }
+                    for (PlanValue operand : value.operands()) {
+                        use(operand);
+                    }
+                }
+            }
+        }
+
         private void use(PlanValue operand) {
-            PlanValue value = holder(operand);
-            if (value == null || alive[value.id()]) {
+            PlanValue value = used[operand.id()] != null ? null : holder(operand);
+            if (value == null || used[value.id()] != null) {
                 return;
             }
-            alive[value.id()] = true;
+            Kind kind = kindOf(value.type());
+            used[value.id()] = kind;
             if (loop.defines(value)) {
-                adjust(current, footprint(value.type()), 1);
+                hasGrown |= ++kind.alive > kind.counted;
                 return;
             }
             // All the parts of an invariant vector are the same register.
-            int[] footprint = footprint(value.type());
-            for (int i = 0; i < footprint.length; i++) {
-                invariant[i] += Math.min(footprint[i], 1);
+            for (int i = 0; i < invariant.length; i++) {
+                invariant[i] += Math.min(kind.footprint[i], 1);
             }
         }
 
@@ -118,30 +147,39 @@ public record RegisterUsage(
             return free ? null : value;
         }
 
+        /** Unless some kind has more values alive than last time, there is no new peak. */
         private void recordPeak() {
+            if (!hasGrown) {
+                return;
+            }
+            hasGrown = false;
+            for (Kind kind : kinds.list()) {
+                int change = kind.alive - kind.counted;
+                kind.counted = kind.alive;
+                for (int i = 0; change != 0 && i < current.length; i++) {
+                    current[i] += change * kind.footprint[i];
+                }
+            }
             for (int i = 0; i < peak.length; i++) {
                 peak[i] = Math.max(peak[i], current[i]);
             }
         }
 
-        private static void adjust(int[] totals, int[] footprint, int sign) {
-            for (int i = 0; i < totals.length; i++) {
-                totals[i] += sign * footprint[i];
-            }
-        }
-
-        private int[] footprint(Type type) {
-            int[] row = footprints.get(type);
-            if (row == null) {
-                row = new int[current.length];
-                for (int i = 0; i < candidates.size(); i++) {
-                    Type bound = Plan.bind(type, candidates.get(i));
-                    int column = List.of(CLASSES).indexOf(target.registerClassOf(bound));
-                    row[i * CLASSES.length + column] = target.registersFor(bound);
+        /** A plan has few types. */
+        private Kind kindOf(Type type) {
+            for (Kind kind : kinds.list()) {
+                if (Objects.equals(kind.type, type)) {
+                    return kind;
                 }
-                footprints.put(type, row);
             }
-            return row;
+            int[] row = new int[current.length];
+            for (int i = 0; i < candidates.size(); i++) {
+                Type bound = Plan.bind(type, candidates.get(i));
+                int column = List.of(CLASSES).indexOf(target.registerClassOf(bound));
+                row[i * CLASSES.length + column] = target.registersFor(bound);
+            }
+            kinds.add(new Kind(type, row));
+            return kinds.list().getLast();
         }
 
         private static Map<RegisterClass, Integer> byClass(int[] totals, int candidate) {

@@ -7,11 +7,15 @@ import dev.lanewise.codegen.machine.Operand;
 import dev.lanewise.codegen.machine.Operand.Def;
 import dev.lanewise.core.FlatList;
 import dev.lanewise.core.target.RegisterClass;
+import java.util.Arrays;
+import java.util.EnumMap;
 import java.util.EnumSet;
+import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
 
 /** Prices an instruction from its class in the table, its size and its memory operand. */
-record Timings(CpuModel cpu) {
+final class Timings {
     /** Opcodes that, with a memory operand, are nothing but the access. */
     private static final Set<TimingClass> MOVES =
             EnumSet.of(
@@ -29,6 +33,20 @@ record Timings(CpuModel cpu) {
                     TimingClass.GATHER_64,
                     TimingClass.SCATTER_32,
                     TimingClass.SCATTER_64);
+
+    /** The powers of two up to the size of a {@code zmm} register. */
+    private static final int SIZES = 10;
+
+    /** For each class, its line at each size, by the size's logarithm. */
+    private final Map<TimingClass, Timing[]> lines = new EnumMap<>(TimingClass.class);
+
+    Timings(CpuModel cpu) {
+        for (TimingClass timingClass : TimingClass.values()) {
+            Timing[] bySize = new Timing[SIZES];
+            Arrays.setAll(bySize, log -> cpu.timing(timingClass.spelling(), 1 << log));
+            lines.put(timingClass, bySize);
+        }
+    }
 
     Timing of(Instruction<Variant> instruction) {
         Variant variant = instruction.row();
@@ -77,6 +95,6 @@ record Timings(CpuModel cpu) {
     }
 
     private Timing line(TimingClass timingClass, int bits) {
-        return cpu.timing(timingClass.spelling(), bits);
+        return Objects.requireNonNull(lines.get(timingClass))[Integer.numberOfTrailingZeros(bits)];
     }
 }

@@ -21,10 +21,11 @@ import dev.lanewise.core.ir.Type.Vector;
 import dev.lanewise.core.target.RegisterClass;
 
 /** The parts of the x86 back end, as the shared code generator asks for them. */
-record X86Machine(String name, InstructionSet isa, CpuModel cpu, RegisterFile registers)
+record X86Machine(
+        String name, InstructionSet isa, CpuModel cpu, Timings timings, RegisterFile registers)
         implements Target<Variant> {
     X86Machine(String name, InstructionSet isa, CpuModel cpu) {
-        this(name, isa, cpu, new SystemV(isa).registers());
+        this(name, isa, cpu, new Timings(cpu), new SystemV(isa).registers());
     }
 
     @Override
@@ -82,6 +83,6 @@ record X86Machine(String name, InstructionSet isa, CpuModel cpu, RegisterFile re
 
     @Override
     public Timing timingOf(Instruction<Variant> instruction) {
-        return new Timings(cpu).of(instruction);
+        return timings.of(instruction);
     }
 }

@@ -85,17 +85,35 @@ public final class Pricing<R extends Row> {
         return new Pricing<>(function, target).estimate(function);
     }
 
+    /** One pass through all the code outside innermost loops. */
+    public static <R extends Row> Cycles straightLine(
+            MachineFunction<R> function, Target<R> target) {
+        Pricing<R> pricing = new Pricing<>(function, target);
+        return pricing.priceBlocks(function, Map.of());
+    }
+
     private Estimate estimate(MachineFunction<R> function) {
-        Region rest = new Region();
         Map<Loop, Region> loops = new LinkedHashMap<>();
         function.loops().forEach(loop -> loops.put(loop, new Region()));
-        for (MachineBlock<R> block : function.blocks()) {
-            price(block, loops.getOrDefault(block.innermostLoop(), rest));
-        }
-        Cycles straightLine = rest.throughput(1).max(new Cycles(run(rest)));
+        Cycles straightLine = priceBlocks(function, loops);
         List<Estimate.LoopCost> costs = new ArrayList<>();
         loops.values().forEach(loop -> costs.add(costOf(loop)));
         return new Estimate(straightLine, costs);
+    }
+
+    /** Fills the regions of the given loops, and returns the time of the code outside loops. */
+    private Cycles priceBlocks(MachineFunction<R> function, Map<Loop, Region> loops) {
+        Region rest = new Region();
+        for (MachineBlock<R> block : function.blocks()) {
+            Region region = block.innermostLoop() instanceof Loop loop ? loops.get(loop) : rest;
+            tiedOperands.enter(block);
+            if (region != null) {
+                price(block, region);
+            } else {
+                block.instructions().forEach(tiedOperands::pass);
+            }
+        }
+        return rest.throughput(1).max(new Cycles(run(rest)));
     }
 
     private Estimate.LoopCost costOf(Region loop) {
@@ -110,7 +128,6 @@ public final class Pricing<R extends Row> {
 
     private void price(MachineBlock<R> block, Region region) {
         List<Priced> code = new ArrayList<>(block.instructions().size());
-        tiedOperands.enter(block);
         for (Instruction<R> instruction : block.instructions()) {
             Timing timing = target.timingOf(instruction);
             FlatList<InRegister> registers = tiedOperands.pass(instruction);

@@ -89,8 +89,7 @@ final class EvenOddWidening extends Rewriter {
         Op<Value> op = value.op();
         boolean isInner =
                 op instanceof Op.ElementWise<Value>
-                        && op.operands().stream()
-                                .allMatch(it -> sameWidth(it.type(), value.type()));
+                        && op.operands().allMatch(it -> sameWidth(it.type(), value.type()));
         if (!isInner && !isEntry(value, shapes)) {
             keepOrder(value);
         }

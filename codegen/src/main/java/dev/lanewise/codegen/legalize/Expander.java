@@ -178,7 +178,7 @@ final class Expander extends Rewriter implements Emitter<Value> {
     }
 
     private static IllegalStateException lacks(Op<Value> op) {
-        List<Type> types = op.operands().stream().map(Value::type).toList();
+        List<Type> types = op.operands().map(Value::type);
         return new IllegalStateException("the target lacks " + op + " on " + types);
     }
 }

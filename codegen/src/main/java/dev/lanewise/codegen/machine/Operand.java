@@ -45,13 +45,7 @@ public sealed interface Operand {
         }
 
         /** The register that this operand reads, if it reads one. */
-        default @Nullable Register input() {
-            return switch (this) {
-                case Use use -> use.register();
-                case Tied tied -> tied.source();
-                case Def _ -> null;
-            };
-        }
+        @Nullable Register input();
 
         /** The register's number, after allocation. */
         default int number() {
@@ -63,6 +57,11 @@ public sealed interface Operand {
         public Use(Register register) {
             this(register, ANY);
         }
+
+        @Override
+        public Register input() {
+            return register;
+        }
     }
 
     /**
@@ -73,6 +72,11 @@ public sealed interface Operand {
     record Def(Register register, long allowed, boolean early) implements InRegister {
         public Def(Register register) {
             this(register, ANY, false);
+        }
+
+        @Override
+        public @Nullable Register input() {
+            return null;
         }
     }
 
@@ -92,6 +96,11 @@ public sealed interface Operand {
 
         public Tied(Register register, Register source) {
             this(register, source, ANY, Kind.PLAIN);
+        }
+
+        @Override
+        public Register input() {
+            return source;
         }
     }
 

@@ -7,13 +7,15 @@ import dev.lanewise.codegen.machine.Storage;
 import dev.lanewise.codegen.target.RegisterFile;
 import dev.lanewise.core.target.RegisterClass;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.BitSet;
+import java.util.Collection;
 import java.util.Collections;
 import java.util.Comparator;
 import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.NavigableMap;
 import java.util.Set;
+import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -30,10 +32,13 @@ final class Assignment {
         final Physical register;
         final BitSet busy = new BitSet();
 
-        /** The points at which segments start, and at each of those the segment's owner. */
-        final BitSet starts = new BitSet();
+        /** All that have ever taken the register. */
+        final List<Candidate> owners = new ArrayList<>();
 
-        @Nullable Candidate[] owners = {};
+        /**
+         * The same by the start of each segment. It is made only once the register is fought over.
+         */
+        @Nullable NavigableMap<Integer, Candidate> segments;
 
         /** What it costs to take this register where another would do. */
         double reluctance;
@@ -42,24 +47,45 @@ final class Assignment {
             this.register = register;
         }
 
-        void own(int start, int end, Candidate owner) {
-            busy.set(start, end);
-            starts.set(start);
-            owners = start < owners.length ? owners : Arrays.copyOf(owners, 2 * end);
-            owners[start] = owner;
+        void add(Candidate owner) {
+            owners.add(owner);
+            LiveRange range = owner.variable().range;
+            for (int i = 0; i < range.segments(); i++) {
+                busy.set(range.start(i), range.end(i));
+            }
+            if (segments != null) {
+                index(owner, segments);
+            }
         }
 
-        /** The variables here at any point of a range, in order and perhaps several times. */
-        List<Candidate> ownersIn(LiveRange range) {
-            List<Candidate> found = new ArrayList<>();
+        private static void index(Candidate owner, NavigableMap<Integer, Candidate> segments) {
+            LiveRange range = owner.variable().range;
             for (int i = 0; i < range.segments(); i++) {
-                int start = range.start(i);
-                int at = busy.get(start) ? starts.previousSetBit(start) : starts.nextSetBit(start);
-                for (; at >= 0 && at < range.end(i); at = starts.nextSetBit(at + 1)) {
-                    found.add(requireNonNull(owners[at]));
+                segments.put(range.start(i), owner);
+            }
+        }
+
+        private NavigableMap<Integer, Candidate> segments() {
+            if (segments == null) {
+                segments = new TreeMap<>();
+                for (Candidate owner : owners) {
+                    index(owner, segments);
                 }
             }
-            return found;
+            return segments;
+        }
+
+        void remove(LiveRange range) {
+            for (int i = 0; i < range.segments(); i++) {
+                busy.clear(range.start(i), range.end(i));
+                segments().remove(range.start(i));
+            }
+        }
+
+        /** The variables here between two points. */
+        Collection<Candidate> ownersIn(int start, int end) {
+            int from = busy.get(start) ? requireNonNull(segments().floorKey(start)) : start;
+            return segments().subMap(from, end).values();
         }
 
         boolean isFree(LiveRange range) {
@@ -214,7 +240,7 @@ final class Assignment {
         Track cheapest = null;
         double least = candidate.worth();
         for (Track track : tracks) {
-            double cost = evictionCost(track, candidate.variable());
+            double cost = evictionCost(track, candidate.variable(), least);
             if (cost < least) {
                 cheapest = track;
                 least = cost;
@@ -224,7 +250,7 @@ final class Assignment {
             fail(candidate.variable());
             return;
         }
-        Set<Candidate> evicted = new LinkedHashSet<>(cheapest.ownersIn(candidate.variable().range));
+        Set<Candidate> evicted = rivals(cheapest, candidate.variable().range);
         for (Candidate rival : evicted) {
             vacate(cheapest, rival.variable());
         }
@@ -271,30 +297,38 @@ final class Assignment {
         return null;
     }
 
-    private static double evictionCost(Track track, Variable variable) {
+    /** The worth of the best variable in the way, or any figure from the limit on. */
+    private static double evictionCost(Track track, Variable variable, double limit) {
         if ((track.register.bit() & variable.allowed) == 0) {
             return Double.POSITIVE_INFINITY;
         }
         double cost = 0;
-        for (Candidate rival : track.ownersIn(variable.range)) {
-            cost = Math.max(cost, rival.worth());
+        for (int i = 0; i < variable.range.segments() && cost < limit; i++) {
+            for (Candidate rival : track.ownersIn(variable.range.start(i), variable.range.end(i))) {
+                cost = Math.max(cost, rival.worth());
+                if (cost >= limit) {
+                    break;
+                }
+            }
         }
         return cost;
     }
 
-    private static void occupy(Track track, Candidate candidate) {
-        LiveRange range = candidate.variable().range;
+    private static Set<Candidate> rivals(Track track, LiveRange range) {
+        Set<Candidate> rivals = new LinkedHashSet<>();
         for (int i = 0; i < range.segments(); i++) {
-            track.own(range.start(i), range.end(i), candidate);
+            rivals.addAll(track.ownersIn(range.start(i), range.end(i)));
         }
+        return rivals;
+    }
+
+    private static void occupy(Track track, Candidate candidate) {
+        track.add(candidate);
         candidate.variable().location = track.register;
     }
 
     private static void vacate(Track track, Variable variable) {
-        for (int i = 0; i < variable.range.segments(); i++) {
-            track.busy.clear(variable.range.start(i), variable.range.end(i));
-            track.starts.clear(variable.range.start(i));
-        }
+        track.remove(variable.range);
         variable.location = null;
     }
 }

@@ -5,18 +5,20 @@ import dev.lanewise.codegen.machine.MachineFunction;
 import dev.lanewise.codegen.machine.Row;
 import dev.lanewise.codegen.machine.Storage;
 import java.util.ArrayList;
-import java.util.Comparator;
 import java.util.List;
 
 /** A function out of SSA form, which the stages of the allocator edit in place. */
 final class Program<R extends Row> {
     final MachineFunction<R> function;
     final List<Variable> variables = new ArrayList<>();
+    private final List<MachineBlock<R>> hottestFirst;
     private final List<List<Step<R>>> steps = new ArrayList<>();
 
     Program(MachineFunction<R> function) {
         this.function = function;
         function.blocks().forEach(_ -> steps.add(new ArrayList<>()));
+        hottestFirst = new ArrayList<>(blocks());
+        hottestFirst.sort((a, b) -> Double.compare(b.frequency(), a.frequency()));
     }
 
     List<MachineBlock<R>> blocks() {
@@ -34,8 +36,7 @@ final class Program<R extends Row> {
 
     /** All copies, those that run most often first. */
     List<Step.Copy<R>> copies() {
-        List<MachineBlock<R>> hottestFirst = new ArrayList<>(blocks());
-        hottestFirst.sort(Comparator.comparingDouble(block -> -block.frequency()));
+
         List<Step.Copy<R>> copies = new ArrayList<>();
         for (MachineBlock<R> block : hottestFirst) {
             for (Step<R> step : stepsOf(block)) {

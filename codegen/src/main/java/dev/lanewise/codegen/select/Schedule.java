@@ -110,7 +110,9 @@ final class Schedule {
                 loads.remove();
             }
             if (!loads.isEmpty()) {
-                store.operands().reversed().forEach(this::demand);
+                for (int i = store.operands().size() - 1; i >= 0; i--) {
+                    demand(store.operands().get(i));
+                }
             }
         }
         loads.forEach(this::demand);

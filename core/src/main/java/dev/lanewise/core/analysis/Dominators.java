@@ -28,7 +28,8 @@ public final class Dominators<N> {
         this(order, hashedPositions(order), successors);
     }
 
-    private Dominators(List<N> order, ToIntFunction<N> positions, Function<N, List<N>> successors) {
+    /** For nodes that are in reverse postorder already. One that is not among them is at -1. */
+    public Dominators(List<N> order, ToIntFunction<N> positions, Function<N, List<N>> successors) {
         this.order = order;
         this.positions = positions;
         parent = new int[order.size()];

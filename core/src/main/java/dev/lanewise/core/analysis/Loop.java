@@ -58,7 +58,7 @@ public final class Loop implements LoopScope {
 
     /** The blocks with a back edge to the header. */
     public List<Block> latches() {
-        return header.predecessors().stream().filter(this::contains).toList();
+        return header.predecessors().filter(this::contains);
     }
 
     /** The edges that leave the loop. */
@@ -71,7 +71,7 @@ public final class Loop implements LoopScope {
 
     /** The blocks outside that lead to the header. */
     public List<Block> entries() {
-        return header.predecessors().stream().filter(block -> !contains(block)).toList();
+        return header.predecessors().filter(block -> !contains(block));
     }
 
     @Override

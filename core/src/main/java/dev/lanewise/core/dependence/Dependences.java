@@ -39,6 +39,7 @@ public final class Dependences<V extends Node<V>> {
     private final Map<Shape, Set<Scev<V>>> gaps = new LinkedHashMap<>();
     private final Set<Scev<V>> guards = new LinkedHashSet<>();
     private final Set<Long> forwardedDistances = new LinkedHashSet<>();
+    private int gapCount;
     private int maxLanes = UNLIMITED;
     private @Nullable Conflict<V> tightest;
 
@@ -114,7 +115,7 @@ public final class Dependences<V extends Node<V>> {
 
     /** The number of comparisons that a call makes. */
     public int runTimeChecks() {
-        return guards.size() + gaps.values().stream().mapToInt(Set::size).sum();
+        return guards.size() + gapCount;
     }
 
     /**
@@ -151,8 +152,10 @@ public final class Dependences<V extends Node<V>> {
             // Distances that are harmless wrap around to huge unsigned gaps.
             long harmful = nearest * stride - second.bytes() + 1;
             Shape shape = new Shape(stride, harmful + stride - first.bytes());
-            gaps.computeIfAbsent(shape, _ -> new LinkedHashSet<>())
-                    .add(algebra.binary(SUB, distance, harmful));
+            if (gaps.computeIfAbsent(shape, _ -> new LinkedHashSet<>())
+                    .add(algebra.binary(SUB, distance, harmful))) {
+                gapCount++;
+            }
             return;
         }
         long d = distance.constant().orElseThrow();

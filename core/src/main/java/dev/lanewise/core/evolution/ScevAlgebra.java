@@ -155,7 +155,7 @@ public final class ScevAlgebra<V extends Node<V>> implements Emitter<Scev<V>> {
         long c = b.constant().orElse(-1);
         return switch (op) {
             case ADD -> plus(a, b);
-            case SUB -> plus(a, times(b, -1));
+            case SUB -> minus(a, b);
             case MUL -> product(a, b);
             case SHL -> c >= 0 && c < a.type().bits() ? times(a, 1L << c) : null;
             case XOR -> b.is(-1) && a.type() != Scalar.I1 ? plus(times(a, -1), b) : null;
@@ -202,6 +202,12 @@ public final class ScevAlgebra<V extends Node<V>> implements Emitter<Scev<V>> {
     private Scev<V> truncate(Scev<V> wide, Scalar to) {
         Function<Scev<V>, Scev<V>> narrow = part -> cast(CastOp.TRUNC, part, to);
         return wide.form() instanceof Sum<V> sum ? combine(sum, to, narrow) : rebuild(wide, narrow);
+    }
+
+    private Scev<V> minus(Scev<V> a, Scev<V> b) {
+        return a.form() instanceof Recurrence<V> || b.form() instanceof Recurrence<V>
+                ? plus(a, times(b, -1))
+                : expressionOf(combination(asSum(a), asSum(b), -1));
     }
 
     private Scev<V> plus(Scev<V> a, Scev<V> b) {

@@ -61,4 +61,9 @@ public interface TargetTransformInfo {
 
     /** Prices the instructions that the back end would select for a function. */
     Estimate estimate(Function function);
+
+    /** The {@link Estimate#straightLine} of a function alone, which may be quicker to find. */
+    default Cycles straightLine(Function function) {
+        return estimate(function).straightLine();
+    }
 }

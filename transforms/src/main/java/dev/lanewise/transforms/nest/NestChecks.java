@@ -129,7 +129,7 @@ final class NestChecks {
     }
 
     private static boolean stores(Block block) {
-        return block.body().stream().anyMatch(value -> value.op().hasSideEffect());
+        return block.body().anyMatch(value -> value.op().hasSideEffect());
     }
 
     private boolean storesAheadOfInnerLoop() {

@@ -41,8 +41,7 @@ record InterleaveGroup(Address start, SequencedMap<Integer, MemoryAccess> member
 
     /** With {@code alone}, each access is a group with gaps, and so stays where it is. */
     static List<InterleaveGroup> find(Draft draft, boolean alone) {
-        boolean hasExits =
-                draft.loop().values().stream().anyMatch(it -> it.recipe() instanceof ExitIf);
+        boolean hasExits = draft.loop().values().anyMatch(it -> it.recipe() instanceof ExitIf);
         Map<Family, List<MemoryAccess>> families = new LinkedHashMap<>();
         for (MemoryAccess access : MemoryAccess.among(draft.loop().values())) {
             Address address = access.strided();

@@ -105,7 +105,9 @@ public final class MemoryOrder {
 
         Scev<PlanValue> count = algebra.binary(ADD, evolution.of(draft.lastIteration()), 1);
         Dependences<PlanValue> dependences = new Dependences<>(algebra, count);
-        for (int second = 0; second < accesses.size(); second++) {
+        for (int second = 0;
+                second < accesses.size() && dependences.runTimeChecks() <= MOST_CHECKS;
+                second++) {
             for (int first = 0; first < second; first++) {
                 if (mayConflict(accesses.get(first), accesses.get(second))) {
                     dependences.add(described.get(first), described.get(second));

@@ -40,8 +40,7 @@ final class Scheduling {
 
     private Scheduling(Draft draft) {
         this.draft = draft;
-        serial =
-                draft.loop().values().stream().filter(it -> it.recipe() instanceof InTurn).toList();
+        serial = draft.loop().values().filter(it -> it.recipe() instanceof InTurn);
     }
 
     static Optional<Refusal> run(Draft draft) {

@@ -185,8 +185,7 @@ public final class Draft {
     public boolean needsWholeVectors() {
         return wordLanes < Dependences.UNLIMITED
                 || serialPart != null
-                || loop().exit().values().stream()
-                        .anyMatch(value -> value.recipe() instanceof Polynomial);
+                || loop().exit().values().anyMatch(value -> value.recipe() instanceof Polynomial);
     }
 
     /** By their index in the state, the integers that change by a constant in each iteration. */

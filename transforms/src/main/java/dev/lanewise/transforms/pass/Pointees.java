@@ -9,8 +9,6 @@ import dev.lanewise.core.ir.Pointee;
 import dev.lanewise.vplan.Plan;
 import dev.lanewise.vplan.PlanValue;
 import dev.lanewise.vplan.Recipe.*;
-import java.util.HashSet;
-import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** What is known of the memory behind the pointers of a plan, from the function around it. */
@@ -25,8 +23,8 @@ public final class Pointees {
 
     /** The pointer that an address is an offset from. */
     public static PlanValue rootOf(PlanValue address) {
-        Set<PlanValue> seen = new HashSet<>();
-        while (seen.add(address)) {
+        for (PlanValue previous = null; !address.equals(previous); ) {
+            previous = address;
             address =
                     switch (address.recipe()) {
                         case Instruction(Offset(var base, _, _, _)) -> base;
@@ -63,13 +61,18 @@ public final class Pointees {
 
     /** Whether accesses through two addresses can ever touch the same memory. */
     public boolean mayAlias(PlanValue first, PlanValue second) {
-        if (rootOf(first).recipe() instanceof LiveIn(_, var x)
-                && rootOf(second).recipe() instanceof LiveIn(_, var y)
+        PlanValue one = rootOf(first);
+        PlanValue other = rootOf(second);
+        if (one.equals(other)) {
+            return true;
+        }
+        if (one.recipe() instanceof LiveIn(_, var x)
+                && other.recipe() instanceof LiveIn(_, var y)
                 && objects.areDistinct(x, y)) {
             return false;
         }
-        return !(of(rootOf(first)) instanceof Pointee.JavaArray a
-                && of(rootOf(second)) instanceof Pointee.JavaArray b
+        return !(of(one) instanceof Pointee.JavaArray a
+                && of(other) instanceof Pointee.JavaArray b
                 && a.descriptor() != b.descriptor());
     }
 

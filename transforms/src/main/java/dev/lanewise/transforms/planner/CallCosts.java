@@ -6,7 +6,6 @@ import dev.lanewise.core.ir.Function;
 import dev.lanewise.core.ir.Op.*;
 import dev.lanewise.core.ir.Type.Scalar;
 import dev.lanewise.core.target.Cycles;
-import dev.lanewise.core.target.Estimate;
 import dev.lanewise.vplan.Recipe.*;
 
 /** What a kernel costs beyond its loops, and what follows from that for a call site. */
@@ -47,13 +46,13 @@ final class CallCosts {
     }
 
     /** The trip count from which a call is faster than the rival's loop. */
-    static long breakEven(Candidate chosen, Rival rival, Function kernel, Estimate estimate) {
+    static long breakEven(Candidate chosen, Rival rival, Function kernel, Cycles straightLine) {
         long arrays = kernel.parameters().stream().filter(it -> it.type() == Scalar.PTR).count();
         int lanes =
                 chosen.choice().lanes().count(chosen.variant().wide().target().expectedVScale());
         Cycles fixed =
                 CALL.plus(PER_ARRAY.times((double) arrays))
-                        .plus(estimate.straightLine())
+                        .plus(straightLine)
                         .plus(kernel.returnType() == Scalar.VOID ? STATE_BUFFER : Cycles.ZERO);
         double gain = rival.scalar().count() - chosen.steadyState().count();
         long trips = Math.max(lanes, (long) Math.ceil(MARGIN * fixed.count() / gain));

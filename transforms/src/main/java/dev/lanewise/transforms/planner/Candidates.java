@@ -160,9 +160,9 @@ final class Candidates {
     /**
      * Each stage takes what whole vectors it can, and leaves half of one on average.
      *
-     * @param narrowerIsFree whether to give a lower bound, which needs no price of narrower vectors
+     * @param isBound whether to give only a lower bound, which needs no price of narrower vectors
      */
-    private Outcome<Candidate> price(Entry entry, boolean narrowerIsFree) {
+    private Outcome<Candidate> price(Entry entry, boolean isBound) {
         Variant variant = entry.variant;
         Choice choice = entry.choice;
         double trips = (double) variant.wide().typicalTrips();
@@ -177,8 +177,13 @@ final class Candidates {
                 continue;
             }
             Outcome<StageCost> cost =
-                    narrowerIsFree && entry.isNarrower(stage)
-                            ? Outcome.of(StageCost.FREE)
+                    isBound && entry.isNarrower(stage)
+                            ? variant.cost(choice.lanes())
+                                    .map(
+                                            it ->
+                                                    it.atBest(
+                                                            choice.lanes().minimum()
+                                                                    / stage.lanes().minimum()))
                             : variant.cost(stage.lanes());
             if (cost instanceof Outcome.Refused(var refusal)) {
                 return refusal.outcome();

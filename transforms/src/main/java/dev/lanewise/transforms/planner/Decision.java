@@ -57,6 +57,6 @@ public final class Decision {
 
     /** The trip count from which it pays to call the plan as the given kernel. */
     public long breakEven(Function kernel) {
-        return CallCosts.breakEven(chosen, rival, kernel, prepared.target().estimate(kernel));
+        return CallCosts.breakEven(chosen, rival, kernel, prepared.target().straightLine(kernel));
     }
 }

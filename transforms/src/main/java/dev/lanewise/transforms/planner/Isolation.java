@@ -36,8 +36,7 @@ final class Isolation {
 
     Function isolate() {
         Block entry = loop.entries().getFirst();
-        List<Value> starts =
-                loop.header().phis().stream().map(phi -> copyOf(entry.argumentFor(phi))).toList();
+        List<Value> starts = loop.header().phis().map(phi -> copyOf(entry.argumentFor(phi)));
         out.terminate(new Terminator.Jump(new Edge(copyOf(loop.header()), starts)));
         loop.blocks().forEach(this::copy);
 

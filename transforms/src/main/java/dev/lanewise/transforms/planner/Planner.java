@@ -185,7 +185,9 @@ public final class Planner {
 
         long chunk = host == Host.JVM ? CallCosts.chunk(best) : Long.MAX_VALUE;
         return best.variant()
-                .finish(new Staging.Layout(stages, chunk, options.force(), true), trace)
+                .finish(
+                        new Staging.Layout(stages, chunk, options.force(), Staging.Entry.WHOLE),
+                        trace)
                 .then(
                         plan -> {
                             trace.after("plan", Trace.Form.DOT, () -> PlanGraphviz.print(plan));

@@ -37,7 +37,9 @@ public record Rival(Cycles scalar, boolean vectorizes) {
     static Rival of(Function function, Loop loop, Draft prepared, Planner.Host host) {
         Cycles scalar = scalarCost(function, loop, prepared.target());
         boolean carriesThroughMemory =
-                prepared.loop().preheader().values().stream()
+                prepared.loop()
+                        .preheader()
+                        .values()
                         .anyMatch(it -> it.recipe() instanceof StateIn(var index, _) && index < 0);
         return new Rival(
                 carriesThroughMemory ? scalar.max(THROUGH_MEMORY) : scalar,
@@ -85,9 +87,7 @@ public record Rival(Cycles scalar, boolean vectorizes) {
                         .anyMatch(
                                 it -> it.successors().stream().filter(loop::contains).count() > 1);
         List<MemoryAccess> accesses = MemoryAccess.among(prepared.loop().values());
-        if (branches
-                || accesses.isEmpty()
-                || !prepared.loop().values().stream().allMatch(Rival::isPlain)) {
+        if (branches || accesses.isEmpty() || !prepared.loop().values().allMatch(Rival::isPlain)) {
             return false;
         }
         int size = narrowestAccess(loop);
@@ -102,7 +102,7 @@ public record Rival(Cycles scalar, boolean vectorizes) {
                 return false;
             }
         }
-        if (prepared.view().phis().stream().anyMatch(phi -> phi.type().element().bytes() > size)) {
+        if (prepared.view().phis().anyMatch(phi -> phi.type().element().bytes() > size)) {
             return false; // Its code for a sum of widened elements is half as fast as it could be.
         }
         boolean stores = accesses.stream().anyMatch(MemoryAccess::writes);

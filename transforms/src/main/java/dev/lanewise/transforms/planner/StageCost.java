@@ -29,9 +29,15 @@ record StageCost(Estimate.LoopCost loop, Cycles around, Cycles stall) {
     /** Combining two registers of an accumulator. */
     private static final Cycles COLLAPSING_STEP = new Cycles(2);
 
-    static final StageCost FREE =
-            new StageCost(
-                    new Estimate.LoopCost(Cycles.ZERO, Cycles.ZERO, 0), Cycles.ZERO, Cycles.ZERO);
+    /** Fewer lanes take fewer steps to collapse, and as many to set up. */
+    private static final double LEAST_SHARE_OF_SETUP = 0.5;
+
+    /** The least that a loop of a fraction of the lanes could cost. */
+    StageCost atBest(int divisor) {
+        Estimate.LoopCost share =
+                new Estimate.LoopCost(loop.throughput().times(1.0 / divisor), Cycles.ZERO, 0);
+        return new StageCost(share, around.times(LEAST_SHARE_OF_SETUP), Cycles.ZERO);
+    }
 
     /** One iteration under a perfect scheduler. */
     Cycles ideal() {

@@ -28,6 +28,7 @@ import dev.lanewise.vplan.Plan;
 import dev.lanewise.vplan.PlanEditor;
 import dev.lanewise.vplan.PlanLowering;
 import dev.lanewise.vplan.PlanValue;
+import dev.lanewise.vplan.Recipe;
 import dev.lanewise.vplan.Recipe.*;
 import dev.lanewise.vplan.RegisterUsage;
 import java.util.ArrayList;
@@ -48,6 +49,12 @@ final class Variant {
     /** What a load waits for stores that it straddles to reach the cache. */
     private static final Cycles FORWARDING_STALL = new Cycles(14);
 
+    /** From this trip count on, the code ahead of the loops is too little of the time to select. */
+    private static final long LONG_RUN = 1000;
+
+    /** What one operation of that code adds, as the rest of the setup runs beside it. */
+    private static final Cycles ENTRY_STEP = new Cycles(0.5);
+
     private final String name;
     private final Draft wide;
     private final Options options;
@@ -56,6 +63,7 @@ final class Variant {
     private final Map<Lanes, RegisterUsage> usages = new HashMap<>();
     private final boolean hasIndependentLanes;
     private final boolean carriesVectors;
+    private final Staging.Entry entry;
     private final boolean hasAccessToAlign;
     private int narrowestBits = Long.SIZE;
     private int widestBits = Byte.SIZE;
@@ -84,7 +92,23 @@ final class Variant {
         narrowestBits = Math.min(narrowestBits, widestBits);
         hasIndependentLanes = IndependentLanes.holdFor(wide);
         hasAccessToAlign = Alignment.anchor(wide.plan()).isPresent();
+        entry =
+                wide.loop().inner() == null && wide.typicalTrips() >= LONG_RUN
+                        ? Staging.Entry.GIVEN
+                        : Staging.Entry.UNGUARDED;
         carriesVectors = wide.loop().phis().size() > 1;
+    }
+
+    /** A guess from the longest chain that leads to the trip count. */
+    private static Cycles entryTime(Plan plan) {
+        int[] steps = new int[plan.valueCount()];
+        for (PlanValue value : plan.entry().values()) {
+            for (PlanValue operand : value.operands()) {
+                steps[value.id()] = Math.max(steps[value.id()], steps[operand.id()] + 1);
+            }
+        }
+        return ENTRY_STEP.times(
+                steps[((Recipe.Counter) plan.loop().counter().recipe()).last().id()]);
     }
 
     String name() {
@@ -255,7 +279,7 @@ final class Variant {
     private Outcome<StageCost> bySelecting(Lanes lanes) {
         Staging.Layout alone =
                 new Staging.Layout(
-                        List.of(new Stage(Role.MAIN, lanes)), Long.MAX_VALUE, false, false);
+                        List.of(new Stage(Role.MAIN, lanes)), Long.MAX_VALUE, false, entry);
         return finish(alone, Trace.NONE).map(plan -> price(plan, lanes));
     }
 
@@ -268,8 +292,11 @@ final class Variant {
         List<Estimate.LoopCost> loops = estimate.loops();
 
         return new StageCost(
-                loops.isEmpty() ? StageCost.FREE.loop() : loops.getFirst(),
-                estimate.straightLine(),
+                loops.isEmpty()
+                        ? new Estimate.LoopCost(Cycles.ZERO, Cycles.ZERO, 0)
+                        : loops.getFirst(),
+                estimate.straightLine()
+                        .plus(entry == Staging.Entry.GIVEN ? entryTime(wide.plan()) : Cycles.ZERO),
                 stalls(lanes) ? FORWARDING_STALL : Cycles.ZERO);
     }
 

@@ -41,8 +41,7 @@ public final class CarriedThroughMemory {
     }
 
     private static boolean follows(Draft draft, MemoryAccess load, MemoryAccess store) {
-        boolean mayExit =
-                draft.loop().values().stream().anyMatch(it -> it.recipe() instanceof ExitIf);
+        boolean mayExit = draft.loop().values().anyMatch(it -> it.recipe() instanceof ExitIf);
         return load.strided() instanceof Address from
                 && store.strided() instanceof Address to
                 && from.base().equals(to.base())

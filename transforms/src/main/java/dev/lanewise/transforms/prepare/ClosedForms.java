@@ -119,7 +119,7 @@ final class ClosedForms {
         if (last < 0 || access.writes() || !claims.ensureWithin(offset, 0, last)) {
             return false;
         }
-        if (loop.values().stream().anyMatch(it -> it.recipe() instanceof Recipe.ExitIf)) {
+        if (loop.values().anyMatch(it -> it.recipe() instanceof Recipe.ExitIf)) {
             trips.adopt(claims);
         }
         return trips.implies(claims);

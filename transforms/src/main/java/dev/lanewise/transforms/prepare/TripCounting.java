@@ -146,9 +146,8 @@ public final class TripCounting {
     }
 
     private List<PlanValue> exits() {
-        return loop.values().stream()
-                .filter(value -> value.recipe() instanceof ExitIf && loop.equals(value.loop()))
-                .toList();
+        return loop.values()
+                .filter(value -> value.recipe() instanceof ExitIf && loop.equals(value.loop()));
     }
 
     private static ExitIf asExit(PlanValue value) {

@@ -27,7 +27,7 @@ public final class NestedSums {
 
     public static void run(Draft draft) {
         // With a store, a short distance could leave lanes out of every run.
-        if (draft.plan().values().stream().anyMatch(value -> value.recipe().writes())) {
+        if (draft.plan().values().anyMatch(value -> value.recipe().writes())) {
             return;
         }
         for (Accumulator high : Accumulator.of(draft.loop())) {

@@ -59,7 +59,7 @@ final class StageCopier extends PlanCopier {
         this.setting = setting;
         this.stage = stage;
         this.starts = starts;
-        setting.entry().forEach(this::define);
+
         PlanEditor entry = PlanEditor.atEnd(target, target.entry());
         last = setting.last();
         undone = entry.not(entry.always());
@@ -128,6 +128,11 @@ final class StageCopier extends PlanCopier {
             }
             default -> super.copy(value, out);
         };
+    }
+
+    @Override
+    protected @Nullable PlanValue inherited(PlanValue value) {
+        return setting.entry().get(value);
     }
 
     @Override

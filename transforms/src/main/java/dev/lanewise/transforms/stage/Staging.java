@@ -2,6 +2,8 @@ package dev.lanewise.transforms.stage;
 
 import static dev.lanewise.core.ir.BinaryOp.*;
 
+import dev.lanewise.core.IdMap;
+import dev.lanewise.core.ir.Function;
 import dev.lanewise.core.ir.Lanes;
 import dev.lanewise.core.ir.Op.*;
 import dev.lanewise.core.ir.Relation;
@@ -17,8 +19,6 @@ import dev.lanewise.vplan.Recipe;
 import dev.lanewise.vplan.Recipe.*;
 import java.util.ArrayList;
 import java.util.Collections;
-import java.util.Comparator;
-import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -49,15 +49,22 @@ public final class Staging {
      *
      * @param maxTrips the most iterations that one run may take
      * @param forced whether each stage runs whenever it can, and not only when it pays
-     * @param guarded false for a plan that is only costed
      */
-    public record Layout(List<Stage> stages, long maxTrips, boolean forced, boolean guarded) {}
+    public record Layout(List<Stage> stages, long maxTrips, boolean forced, Entry entry) {}
+
+    /** How much of the entry block a plan has. One that is only priced needs less than all. */
+    public enum Entry {
+        WHOLE,
+        UNGUARDED,
+        /** Its scalars are taken as given, since they cost the same at every lane count. */
+        GIVEN
+    }
 
     private final Plan source;
     private final Layout layout;
     private final Plan plan = new Plan();
     private final PlanEditor entry = PlanEditor.atEnd(plan, plan.entry());
-    private final Map<PlanValue, PlanValue> shared = new HashMap<>();
+    private final Map<PlanValue, PlanValue> shared = new IdMap<>();
     private final SortedMap<Integer, PlanValue> initial = new TreeMap<>();
     private final SortedMap<Integer, PlanValue> state = new TreeMap<>();
     private final List<PlanValue> guards = new ArrayList<>();
@@ -74,14 +81,20 @@ public final class Staging {
 
     private Plan build() {
         PlanCopier copier = new PlanCopier(plan);
+        Function outside = new Function("outside", Scalar.VOID);
         for (PlanValue value : source.entry().values()) {
+            if (layout.entry() == Entry.GIVEN && !(value.type() instanceof Type.Wide)) {
+
+                if (isUsedLater(value)) {
+                    share(value, plan.liveIn(outside.addParameter(value.type())), copier);
+                }
+                continue;
+            }
             switch (value.recipe().map(copier::copyOf)) {
                 case Guard(var condition) -> guards.add(condition);
-                case LaneLimit(var lanes) -> safeLanes = layout.guarded() ? lanes : null;
-                case Recipe other -> {
-                    copier.define(value, entry.atLine(value.line()).add(other));
-                    shared.put(value, copier.copyOf(value));
-                }
+                case LaneLimit(var lanes) ->
+                        safeLanes = layout.entry() == Entry.WHOLE ? lanes : null;
+                case Recipe other -> share(value, entry.atLine(value.line()).add(other), copier);
             }
         }
         PlanValue last = copier.copyOf(((Counter) source.loop().counter().recipe()).last());
@@ -96,7 +109,7 @@ public final class Staging {
 
         List<BasicBlock> checks = new ArrayList<>();
         BasicBlock end = plan.entry().connect(new BasicBlock("check"));
-        for (PlanValue guard : layout.guarded() ? guards : List.<PlanValue>of()) {
+        for (PlanValue guard : layout.entry() == Entry.WHOLE ? guards : List.<PlanValue>of()) {
             checks.add(end);
             PlanEditor.atEnd(plan, end).add(new Branch(guard));
             end = end.connect(new BasicBlock("check"));
@@ -116,11 +129,26 @@ public final class Staging {
         return plan;
     }
 
+    private boolean isUsedLater(PlanValue value) {
+        for (PlanValue user : value.users()) {
+            if (!source.entry().equals(user.block()) || user.type() instanceof Type.Wide) {
+                return true;
+            }
+        }
+        return false;
+    }
+
+    private void share(PlanValue value, PlanValue copy, PlanCopier copier) {
+        copier.define(value, copy);
+        shared.put(value, copy);
+    }
+
     private Lanes widest() {
-        return layout.stages().stream()
-                .map(Stage::lanes)
-                .max(Comparator.comparingInt(Lanes::minimum))
-                .orElseThrow();
+        Lanes widest = layout.stages().getFirst().lanes();
+        for (Stage stage : layout.stages()) {
+            widest = stage.lanes().minimum() > widest.minimum() ? stage.lanes() : widest;
+        }
+        return widest;
     }
 
     private BasicBlock copyEach(StageCopier.Setting setting, BasicBlock start) {
@@ -134,7 +162,8 @@ public final class Staging {
     }
 
     private boolean canPoolLanes() {
-        return source.loop().phis().stream()
+        return source.loop()
+                .phis()
                 .allMatch(
                         phi ->
                                 phi.type() instanceof Scalar

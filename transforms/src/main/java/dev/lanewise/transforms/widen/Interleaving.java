@@ -151,6 +151,6 @@ final class Interleaving {
     }
 
     private static List<Type> typesOf(Op<PlanValue> op) {
-        return op.operands().stream().map(PlanValue::type).toList();
+        return op.operands().map(PlanValue::type);
     }
 }

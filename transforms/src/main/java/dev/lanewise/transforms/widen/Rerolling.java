@@ -47,7 +47,7 @@ public final class Rerolling {
         }
         Rerolling pass = new Rerolling(draft);
         values.forEach(pass::rerollStore);
-        List<PlanValue> phis = draft.loop().phis().stream().filter(pass::isAccumulator).toList();
+        List<PlanValue> phis = draft.loop().phis().filter(pass::isAccumulator);
         phis.forEach(pass::rerollTerms);
         phis.forEach(pass::rerollProducts);
         familiesAmong(phis, Rerolling::nextOf).forEach(pass::rerollAccumulators);
