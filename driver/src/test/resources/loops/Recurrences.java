@@ -1,4 +1,17 @@
 class Recurrences {
+    // The store sinks below the second load, which is then the same as the first.
+    // after order: %first = load
+    // not after reloads: %first = load
+    // remark: vectorized
+    static void readsAgainAfterStore(int[] a, int[] out, int previous, int n) {
+        for (int i = 0; i < n; i++) {
+            int first = a[i];
+            out[i] = first - previous;
+            int again = a[i];
+            previous = again;
+        }
+    }
+
     // The store sinks below the load that gives the next value.
     // after classify: from-previous-lane
     // remark: vectorized

@@ -1,7 +1,11 @@
 package workload;
 
 import java.lang.invoke.MethodHandle;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Random;
+import java.util.concurrent.TimeUnit;
+import java.util.function.Supplier;
 import kernels.Branches;
 import kernels.Maps;
 import kernels.Nests;
@@ -11,6 +15,8 @@ import kernels.Searches;
 import kernels.Strides;
 import kernels.Widths;
 import org.openjdk.jmh.annotations.Benchmark;
+import org.openjdk.jmh.annotations.Level;
+import org.openjdk.jmh.annotations.Measurement;
 import org.openjdk.jmh.annotations.Param;
 import org.openjdk.jmh.annotations.Setup;
 
@@ -18,8 +24,11 @@ import org.openjdk.jmh.annotations.Setup;
  * Small loops of each kind, on random data, in any {@link Way}. A benchmark's name is its kind and
  * then its kernel's.
  */
+@Measurement(iterations = 40, time = 25, timeUnit = TimeUnit.MILLISECONDS)
 public class Kernels extends Workload {
     private static final int TAPS = 9;
+    private static final int LONGEST_MOVED = 1 << 16;
+    private static final int PAGE_BYTES = 4096;
 
     private static final MethodHandle LERP = kernel(Maps.class, "lerp");
     private static final MethodHandle LAST_DIGIT = kernel(Maps.class, "lastDigit");
@@ -42,6 +51,8 @@ public class Kernels extends Workload {
     @Param({"100", "2003", "500009"})
     int length;
 
+    private final Random places = new Random(2);
+    private final List<byte[]> gaps = new ArrayList<>();
     private byte[] bytes;
     private byte[] otherBytes;
     private short[] shorts;
@@ -84,6 +95,33 @@ public class Kernels extends Workload {
         outShorts = new short[length];
         outInts = new int[length];
         outFloats = new float[length];
+    }
+
+    /**
+     * Where small arrays lie, in their cache lines and pages, can change a time twofold. So each
+     * iteration draws new places. Large arrays get regions of their own, whatever lies before them.
+     */
+    @Setup(Level.Iteration)
+    public void moveArrays() {
+        if (length <= LONGEST_MOVED) {
+            gaps.clear();
+            bytes = afterGap(bytes::clone);
+            otherBytes = afterGap(otherBytes::clone);
+            shorts = afterGap(shorts::clone);
+            ints = afterGap(ints::clone);
+            longs = afterGap(longs::clone);
+            floats = afterGap(floats::clone);
+            otherFloats = afterGap(otherFloats::clone);
+            outBytes = afterGap(outBytes::clone);
+            outShorts = afterGap(outShorts::clone);
+            outInts = afterGap(outInts::clone);
+            outFloats = afterGap(outFloats::clone);
+        }
+    }
+
+    private <T> T afterGap(Supplier<T> allocation) {
+        gaps.add(new byte[places.nextInt(PAGE_BYTES)]);
+        return allocation.get();
     }
 
     @Override

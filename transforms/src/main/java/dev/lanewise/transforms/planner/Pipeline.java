@@ -9,6 +9,7 @@ import static dev.lanewise.transforms.pass.Pass.required;
 import dev.lanewise.core.ir.Op.*;
 import dev.lanewise.transforms.Options;
 import dev.lanewise.transforms.order.MemoryOrder;
+import dev.lanewise.transforms.order.RepeatedLoads;
 import dev.lanewise.transforms.pass.Draft;
 import dev.lanewise.transforms.pass.Pass;
 import dev.lanewise.transforms.prepare.CarriedThroughMemory;
@@ -108,6 +109,7 @@ final class Pipeline {
                     optional("accumulator-widths", CLASSIFIED, AccumulatorWidths::run),
                     optional("masks", CLASSIFIED, CheaperMasks::run),
                     checked("order", CLASSIFIED, ORDERED, MemoryOrder::run),
+                    optional("reloads", ORDERED, RepeatedLoads::run),
                     required("widen", ORDERED, WIDE, Widening::run),
                     optional("permute", WIDE, Permutations::run),
                     optional("re-roll", WIDE, Rerolling::run));
