@@ -65,12 +65,12 @@ final class ClassSites implements GatedCalls.Directory {
     }
 
     /** Takes the class's loops once they have their calls, and a record for each. */
-    void finish(List<FoundLoop> found, List<LoopRecord> recorded) {
+    void finish(byte[] rewritten, List<FoundLoop> found, List<LoopRecord> recorded) {
         loops = found;
         records = recorded;
         heat = new long[found.size()];
         addresses.clear();
-        file.retain();
+        file.rewrittenAs(rewritten);
     }
 
     /**
@@ -97,6 +97,6 @@ final class ClassSites implements GatedCalls.Directory {
 
     /** The class's file without its calls, if it can still be had. */
     Optional<byte[]> classFile() {
-        return file.read(module, name);
+        return file.read(type(), new LateAgents(engine.jvm()));
     }
 }

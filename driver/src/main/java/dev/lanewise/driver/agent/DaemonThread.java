@@ -16,7 +16,7 @@ final class DaemonThread extends Thread implements Thread.UncaughtExceptionHandl
     @Override
     public void uncaughtException(Thread thread, Throwable cause) {}
 
-    private static ThreadGroup rootGroup() {
+    static ThreadGroup rootGroup() {
         ThreadGroup group = Thread.currentThread().getThreadGroup();
         while (group.getParent() != null) {
             group = group.getParent();

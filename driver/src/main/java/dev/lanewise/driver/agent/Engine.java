@@ -106,7 +106,7 @@ final class Engine {
             found.add(record(loop.id(), verdict));
         }
         if (rewritten.bytes().isPresent()) {
-            sites.finish(rewritten.loops(), found);
+            sites.finish(rewritten.bytes().orElseThrow(), rewritten.loops(), found);
         }
         return rewritten.bytes().orElse(null);
     }

@@ -38,19 +38,31 @@ final class InstalledCode {
         @SuppressWarnings("UnusedVariable") // It keeps the soft reference from being cleared.
         private byte @Nullable [] retained;
 
+        /** That of the file which Lanewise handed on to the JVM. */
+        private volatile int constantCount;
+
         private Seen(byte[] bytes, boolean isOnDisk) {
+            constantCount = LateAgents.constantCountOf(bytes);
             copy = new SoftReference<>(bytes);
             checksum = checksum(bytes);
             this.isOnDisk = isOnDisk;
         }
 
-        /** Keeps the copy if it may be the only one. The class is still being defined. */
-        void retain() {
+        /**
+         * Notes that the class is being defined with calls. The copy stays if it is the only one.
+         */
+        void rewrittenAs(byte[] rewritten) {
+            constantCount = LateAgents.constantCountOf(rewritten);
             retained = isOnDisk ? null : copy.get();
         }
 
-        /** The name has slashes. */
-        Optional<byte[]> read(Module module, String name) {
+        /** The bytes, if they can still be had and are those of the given class. */
+        Optional<byte[]> read(Class<?> type, LateAgents lateAgents) {
+            if (lateAgents.mayHaveChanged(type, constantCount)) {
+                return Optional.empty();
+            }
+            Module module = type.getModule();
+            String name = type.getName().replace('.', '/');
             return Optional.ofNullable(copy.get())
                     .or(() -> resource(module, name).filter(bytes -> checksum(bytes) == checksum));
         }
@@ -138,7 +150,7 @@ final class InstalledCode {
     }
 
     /** The class file that the JVM runs, if known. The dependent hears when that changes. */
-    Optional<byte[]> of(Class<?> type, Dependent dependent) {
+    Optional<byte[]> of(Class<?> type, Dependent dependent, LateAgents lateAgents) {
         String name = type.getName().replace('.', '/');
         Seen file;
         synchronized (this) {
@@ -155,7 +167,7 @@ final class InstalledCode {
             boolean isShipped = type.getClassLoader() == null && type.getModule().isNamed();
             return isOnlyAgent && isShipped ? resource(type.getModule(), name) : Optional.empty();
         }
-        return file.read(type.getModule(), name);
+        return file.read(type, lateAgents);
     }
 
     private static Optional<byte[]> resource(Module module, String name) {

@@ -101,7 +101,7 @@ final class JvmLinkage implements Linkage {
 
     private Outcome<ClassFile> parse(Class<?> type) {
         try {
-            Optional<byte[]> bytes = installed.of(type, dependent);
+            Optional<byte[]> bytes = installed.of(type, dependent, new LateAgents(jvm));
             if (bytes.isPresent()) {
                 return Outcome.of(new ClassFile(bytes.orElseThrow()));
             }

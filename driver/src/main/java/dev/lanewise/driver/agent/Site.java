@@ -149,7 +149,10 @@ final class Site implements InstalledCode.Dependent, Backoff.Owner, Control.Swit
         Optional<byte[]> classFile = owner.classFile();
         return classFile.isPresent()
                 ? record.id.readFrom(classFile.orElseThrow(), linkage)
-                : new Refusal(Kind.HOST, record.id.line(), "its class file has changed or gone")
+                : new Refusal(
+                                Kind.HOST,
+                                record.id.line(),
+                                "its class file has gone, or another agent has changed it")
                         .outcome();
     }
 

@@ -188,6 +188,56 @@ class AgentIT {
         app.assertRanNatively("add");
     }
 
+    /** The late agent puts {@code "three".length()} in the place of 3. */
+    @Test
+    void anAttachedAgentsChangeToALaterClassTakesEffect() throws IOException {
+        Manifest manifest = new Manifest();
+        manifest.getMainAttributes().put(Attributes.Name.MANIFEST_VERSION, "1.0");
+        manifest.getMainAttributes().putValue("Agent-Class", "app.Late");
+        manifest.getMainAttributes().putValue("Can-Retransform-Classes", "true");
+        Path jar = folder.resolve("late.jar");
+        new JarOutputStream(Files.newOutputStream(jar), manifest).close();
+        Application app =
+                Application.build(
+                        folder,
+                        """
+                        com.sun.tools.attach.VirtualMachine.attach("" + ProcessHandle.current().pid())
+                                .loadAgent(System.getProperty("late"));
+                        IO.print(Loops.get());
+                        Unchanged.fill(new int[999]);
+                        """,
+                        """
+                        class Unchanged {
+                            static void fill(int[] a) { for (int i = 0; i < a.length; i++) a[i] = i; }
+                        }
+                        class Late implements java.lang.instrument.ClassFileTransformer {
+                            public static void agentmain(String s, java.lang.instrument.Instrumentation i) {
+                                i.addTransformer(new Late(), true);
+                            }
+                            public byte[] transform(
+                                    ClassLoader l, String name, Class<?> c, ProtectionDomain d, byte[] bytes) {
+                                if (!"app/Loops".equals(name)) return null;
+                                CodeTransform change = (code, element) -> {
+                                    if (element instanceof Instruction it && it.opcode() == Opcode.ICONST_3) {
+                                        code.ldc("three").invokevirtual(
+                                                ConstantDescs.CD_String, "length", MethodTypeDesc.ofDescriptor("()I"));
+                                    } else code.with(element);
+                                };
+                                return ClassFile.of().transformClass(
+                                        ClassFile.of().parse(bytes), ClassTransform.transformingMethodBodies(change));
+                            }
+                        }
+                        """);
+        Command java =
+                Command.java(
+                        "-Djdk.attach.allowAttachSelf=true",
+                        "-XX:+EnableDynamicAgentLoading",
+                        "-Dlate=" + jar);
+        assertEquals(CHANGED_RESULT, app.run(java, FORCED).successfulOut());
+        assertTrue(app.report().contains("another agent has changed it"), app.report());
+        app.assertRanNatively("fill");
+    }
+
     @Test
     void aRetransformedClassDropsItsKernels() throws IOException {
         Application app =

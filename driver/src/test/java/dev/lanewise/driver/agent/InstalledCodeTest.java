@@ -25,11 +25,11 @@ class InstalledCodeTest {
         InstalledCode code = new InstalledCode(ClassFilter.DEFAULT, isOnlyAgent);
         InstalledCode.Seen file =
                 code.loading(TYPE.getModule(), NAME, TYPE.getProtectionDomain(), bytes);
-        file.retain();
+        file.rewrittenAs(bytes);
         for (int i = 0; i < 1000; i++) {
             code.loading(TYPE.getModule(), "Other" + i, TYPE.getProtectionDomain(), new byte[1]);
         }
-        return file.read(TYPE.getModule(), NAME);
+        return file.read(TYPE, new LateAgents(RewritingLoader.JVM));
     }
 
     @Test
