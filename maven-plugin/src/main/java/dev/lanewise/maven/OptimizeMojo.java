@@ -112,6 +112,8 @@ public final class OptimizeMojo extends AbstractMojo {
         File compiler = Objects.requireNonNull(plugin.getArtifactMap().get(COMPILER)).getFile();
         List<String> command = new ArrayList<>();
         command.add(home.resolve("bin").resolve("java").toString());
+        // The run ends before the optimizing JIT compiler would pay.
+        command.add("-XX:TieredStopAtLevel=1");
         command.addAll(List.of("-jar", compiler.getPath(), "optimize", folder.before().toString()));
         command.add("--output=" + folder.after());
         command.add("--report=" + report());

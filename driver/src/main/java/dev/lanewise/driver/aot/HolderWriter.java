@@ -18,6 +18,7 @@ import dev.lanewise.driver.site.HolderCalls;
 import dev.lanewise.driver.site.Signature;
 import dev.lanewise.runtime.aot.Protocol;
 import java.lang.invoke.MethodHandle;
+import java.lang.invoke.MutableCallSite;
 import java.lang.reflect.Array;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
@@ -37,26 +38,33 @@ import org.objectweb.asm.commons.Method;
  * <pre>{@code
  * static long site0(int[] a, int i) {
  *     try {
- *         if (state0 != OFF && (state0 == LIVE || warm0(a))) return Stub0.call(a, i);
+ *         if (state0 == OFF || state0 == WAITING) return i;
+ *         if ((state0 == LIVE || warm0(a)) && Stub0.SWITCH.getTarget() == Stub0.TARGET) {
+ *             return (long) Stub0.TARGET.invokeExact(a, i);
+ *         }
  *     } catch (Throwable e) {}
  *     return i;
  * }
  * static boolean warm0(int[] a) {
- *     if (state0 == COLD) {
- *         if (!isHot(heat0 += ENTRY + length(a))) return false;
- *         state0 = WAITING;
- *         if (!Entry.request(Holder.class, 0)) state0 = OFF;
- *     }
+ *     if (!isHot(heat0 += ENTRY + length(a))) return false;
+ *     state0 = WAITING;
+ *     if (!Entry.request(Holder.class, 0)) state0 = OFF;
  *     return state0 == LIVE;
  * }
  * }</pre>
  *
- * The holder has no initializer that could overflow a stack, and runs on any JDK that its class
- * does. The <em>stub</em> is loaded only by the linker, whose handle it keeps as a constant.
+ * The holder has no initializer that could overflow a stack. It runs on any JDK that its class
+ * does, since nothing resolves the handle before the site is live. The <em>stub</em> only keeps
+ * that handle as a constant, with a switch that C2 folds. C2 inlines no ordinary call that its
+ * profile shows to be rare, and one call left in an outer loop can cost a fifth of its speed; so
+ * only a cold site makes one.
  */
 final class HolderWriter {
     private static final Type OBJECT = Type.getType(Object.class);
     private static final Type HANDLE = Type.getType(MethodHandle.class);
+    private static final Type CALL_SITE = Type.getType(MutableCallSite.class);
+    private static final String TARGET = "TARGET";
+    private static final Method GET_TARGET = new Method("getTarget", HANDLE, new Type[0]);
     private static final Method IS_HOT = Method.getMethod("boolean isHot(long)");
     private static final Method LENGTH = Method.getMethod("int length(Object)");
     private static final Method EQUALS = Method.getMethod("boolean equals(Object)");
@@ -111,7 +119,7 @@ final class HolderWriter {
                 returnIsLive(code, site.number());
                 code.endMethod();
             }
-            classes.put(stub.getInternalName(), writeStub(stub, signature));
+            classes.put(stub.getInternalName(), writeStub(stub));
         }
         classes.put(holder.getInternalName(), writer.toByteArray());
         return classes;
@@ -129,8 +137,15 @@ final class HolderWriter {
         Label call = new Label();
         Label idle = new Label();
         Label start = code.mark();
-        jumpIfState(code, site.number(), EQ, OFF, idle);
-        jumpIfState(code, site.number(), EQ, LIVE, call);
+        jumpIfState(code, site.number(), OFF, idle);
+        jumpIfState(code, site.number(), LIVE, call);
+        Label cold = new Label();
+        jumpIfState(code, site.number(), COLD, cold);
+        // A volatile read, so that a loop around the call sees the state change.
+        code.getStatic(holder, Protocol.HAND_OVER, OBJECT);
+        code.pop();
+        code.goTo(idle);
+        code.mark(cold);
         for (int i = 0; i < inputs.length; i++) {
             if (isCounted(inputs[i])) {
                 code.loadArg(i);
@@ -139,8 +154,13 @@ final class HolderWriter {
         code.invokeStatic(holder, warm);
         code.ifZCmp(EQ, idle);
         code.mark(call);
+        code.getStatic(stub, Protocol.SWITCH, CALL_SITE);
+        code.invokeVirtual(CALL_SITE, GET_TARGET);
+        code.getStatic(stub, TARGET, HANDLE);
+        code.ifCmp(HANDLE, NE, idle);
+        code.getStatic(stub, TARGET, HANDLE);
         code.loadArgs();
-        code.invokeStatic(stub, new Method("call", signature.descriptor()));
+        code.invokeVirtual(HANDLE, new Method("invokeExact", signature.descriptor()));
         code.returnValue();
         code.catchException(start, code.mark(), null);
         code.pop();
@@ -163,7 +183,6 @@ final class HolderWriter {
         GeneratorAdapter code = begin(writer, warm);
         Label asked = new Label();
         Label hot = new Label();
-        jumpIfState(code, site, NE, COLD, asked);
         code.getStatic(holder, heat, LONG_TYPE);
         int arrays = warm.getArgumentTypes().length;
         code.push(arrays == 0 ? Heat.BLIND_ENTRY : Heat.ENTRY);
@@ -183,9 +202,6 @@ final class HolderWriter {
         code.mark(hot);
         request(code, site, asked);
         code.mark(asked);
-        // A volatile read, so that a loop around the call sees the state change.
-        code.getStatic(holder, Protocol.HAND_OVER, OBJECT);
-        code.pop();
         returnIsLive(code, site);
         code.endMethod();
     }
@@ -271,21 +287,23 @@ final class HolderWriter {
         code.endMethod();
     }
 
-    private byte[] writeStub(Type stub, Signature signature) {
+    private byte[] writeStub(Type stub) {
         ClassWriter file = beginClass(stub);
-        int access = ACC_PRIVATE | ACC_STATIC | ACC_FINAL;
-        file.visitField(access, Protocol.TARGET, HANDLE.getDescriptor(), null, null);
+        int access = ACC_STATIC | ACC_FINAL;
+        file.visitField(access, Protocol.SWITCH, CALL_SITE.getDescriptor(), null, null);
+        file.visitField(access, TARGET, HANDLE.getDescriptor(), null, null);
         GeneratorAdapter code = begin(file, new Method(JarClass.INITIALIZER, "()V"));
         code.getStatic(holder, Protocol.HAND_OVER, OBJECT);
-        code.checkCast(HANDLE);
-        code.putStatic(stub, Protocol.TARGET, HANDLE);
-        code.returnValue();
-        code.endMethod();
-
-        code = begin(file, new Method("call", signature.descriptor()));
-        code.getStatic(stub, Protocol.TARGET, HANDLE);
-        code.loadArgs();
-        code.invokeVirtual(HANDLE, new Method("invokeExact", signature.descriptor()));
+        code.checkCast(CALL_SITE);
+        code.dup();
+        code.putStatic(stub, Protocol.SWITCH, CALL_SITE);
+        // A tool that initializes every class finds no switch.
+        Label unlinked = new Label();
+        code.ifNull(unlinked);
+        code.getStatic(stub, Protocol.SWITCH, CALL_SITE);
+        code.invokeVirtual(CALL_SITE, GET_TARGET);
+        code.putStatic(stub, TARGET, HANDLE);
+        code.mark(unlinked);
         code.returnValue();
         code.endMethod();
         return file.toByteArray();
@@ -307,10 +325,10 @@ final class HolderWriter {
         code.returnValue();
     }
 
-    private void jumpIfState(GeneratorAdapter code, int site, int relation, int state, Label to) {
+    private void jumpIfState(GeneratorAdapter code, int site, int state, Label to) {
         code.getStatic(holder, Protocol.stateOf(site), INT_TYPE);
         code.push(state);
-        code.ifICmp(relation, to);
+        code.ifICmp(EQ, to);
     }
 
     private void setState(GeneratorAdapter code, int site, int state) {

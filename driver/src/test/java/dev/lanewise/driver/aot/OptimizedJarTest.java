@@ -5,6 +5,8 @@ import static org.junit.jupiter.api.Assertions.assertInstanceOf;
 import static org.junit.jupiter.api.Assertions.assertThrows;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
+import dev.lanewise.driver.agent.ClassFilter;
+import dev.lanewise.driver.agent.ClassPatterns;
 import dev.lanewise.driver.aot.Jars.Optimized;
 import java.io.IOException;
 import java.lang.ref.Reference;
@@ -25,6 +27,8 @@ import org.junit.jupiter.params.provider.ValueSource;
 import org.objectweb.asm.ClassReader;
 import org.objectweb.asm.ClassWriter;
 import org.objectweb.asm.Opcodes;
+import org.objectweb.asm.commons.ClassRemapper;
+import org.objectweb.asm.commons.Remapper;
 import org.objectweb.asm.tree.ClassNode;
 
 /** How a rewritten jar behaves in a program that differs from what the rewriter saw. */
@@ -154,6 +158,29 @@ class OptimizedJarTest {
     }
 
     @Test
+    void aSiteThatKeepsDecliningTurnsItselfOff() throws Exception {
+        String brief =
+                """
+                class Brief {
+                    static int count(byte[] a) { int n = 0; for (byte x : a) if (x == 0) n++; return n; }
+                    static int often() { int n = 0; byte[] a = {0}; for (int i = 0; i < 3_000_000; i++) n += count(a); return n; }
+                    static int once() { return count(new byte[5000]); }
+                }
+                """;
+        Settings priced =
+                new Settings(
+                        List.of(Jars.hostTarget()), ClassFilter.DEFAULT, ClassPatterns.NONE, false);
+        Path jar = jars.optimize(jars.write(jars.compile(8, brief)), priced).jar();
+        try (LoadedJars program = eager(jar)) {
+            assertEquals(5000, program.call("Brief", "once"));
+            assertEquals(3_000_000, program.call("Brief", "often"));
+            assertEquals(5000, program.call("Brief", "once"));
+            assertCalls(1, "count", program);
+            assertTrue(program.lineFor("count").outcome().contains("turned off"));
+        }
+    }
+
+    @Test
     void canBeTurnedOff() throws Exception {
         try (LoadedJars program = new LoadedJars("off", whole)) {
             assertEquals(3000, program.call(MAIN, "plain"));
@@ -236,6 +263,42 @@ class OptimizedJarTest {
         try (LoadedJars program = eager(jars.write(contents))) {
             assertEquals(3000, program.call(MAIN, "plain"));
             assertScalar("app.Main is not the class that was optimized", "sum", program);
+        }
+    }
+
+    @Test
+    void aRelocatedClassRunsAsWrittenUntilItIsOptimizedAgain() throws Exception {
+        Remapper relocation =
+                new Remapper(Opcodes.ASM9) {
+                    @Override
+                    public String map(String name) {
+                        return name.replaceFirst("^app/", "moved/");
+                    }
+
+                    @Override
+                    public Object mapValue(Object value) {
+                        return value instanceof String text
+                                ? text.replaceFirst("^app[.]", "moved.")
+                                : super.mapValue(value);
+                    }
+                };
+        Map<String, byte[]> moved = new HashMap<>();
+        Jars.read(whole)
+                .forEach(
+                        (name, bytes) -> {
+                            ClassNode node = new ClassNode();
+                            if (name.startsWith("app/")) {
+                                new ClassReader(bytes)
+                                        .accept(new ClassRemapper(node, relocation), 0);
+                            }
+                            moved.put(
+                                    relocation.map(name),
+                                    node.name == null ? bytes : bytesOf(node));
+                        });
+        try (LoadedJars program = eager(jars.optimize(moved).jar())) {
+            assertEquals(3000, program.call("moved.Main", "plain"));
+            assertTrue(program.report().getFirst().outcome().contains("has been renamed"));
+            assertCalls(1, "sum", program);
         }
     }
 

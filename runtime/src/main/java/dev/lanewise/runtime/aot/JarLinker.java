@@ -7,6 +7,7 @@ import static java.nio.file.StandardOpenOption.CREATE;
 import dev.lanewise.runtime.UnsupportedHostException;
 import java.io.DataInputStream;
 import java.io.FileInputStream;
+import java.io.FileNotFoundException;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Files;
@@ -96,13 +97,16 @@ public final class JarLinker implements ObjIntConsumer<Class<?>> {
         }
     }
 
-    private static StoredSite storedSite(Class<?> holder, int number) throws IOException {
-        DataInputStream in = Stored.open(Protocol.sitesOf(holder.getName()));
-        for (int count = in.readInt(); count > 0; count--) {
-            StoredSite site = StoredSite.read(in);
-            if (site.number() == number) {
-                return site;
+    private static StoredSite storedSite(Class<?> holder, int number) throws Declined, IOException {
+        try (DataInputStream in = Stored.open(Protocol.sitesOf(holder.getName()))) {
+            for (int count = in.readInt(); count > 0; count--) {
+                StoredSite site = StoredSite.read(in);
+                if (site.number() == number) {
+                    return site;
+                }
             }
+        } catch (FileNotFoundException e) {
+            throw new Declined("its class has been renamed, or its kernels have been removed");
         }
         throw new IOException("the jar has no data for site " + number);
     }

@@ -10,6 +10,7 @@ import java.lang.invoke.MethodHandle;
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.MethodHandles.Lookup;
 import java.lang.invoke.MethodType;
+import java.lang.invoke.MutableCallSite;
 import java.lang.reflect.Field;
 import java.util.List;
 import java.util.concurrent.atomic.LongAdder;
@@ -28,6 +29,10 @@ final class JarSite implements Backoff.Owner {
     private String place;
     private String outcome = "";
     private boolean isLive;
+    private @Nullable Switch liveSwitch;
+
+    /** Any other target turns a site off. It is made early, while there is stack to spare. */
+    private record Switch(MutableCallSite site, MethodHandle off) {}
 
     /**
      * The JIT compiler trusts a record's fields, so where there is no report this costs nothing.
@@ -76,7 +81,10 @@ final class JarSite implements Backoff.Owner {
                         own.bind(tally, "count", methodType(void.class)),
                         kernel.paysFrom() > 0 ? new Backoff(kernel.paysFrom(), this) : null,
                         null);
-        handOver(services.define(own, kernel.siteClass(), typeOf(stored.descriptor()), references));
+        handOver(
+                new MutableCallSite(
+                        services.define(
+                                own, kernel.siteClass(), typeOf(stored.descriptor()), references)));
         settle(true, kernel.target());
         // This is slow, and nobody needs to wait for it.
         new Thread(new Release(code, lifetime), "Lanewise linker").start();
@@ -86,20 +94,25 @@ final class JarSite implements Backoff.Owner {
         return MethodType.fromMethodDescriptorString(descriptor, null);
     }
 
-    /** Initializes the stub, whose constant lets the JIT compiler inline the site. */
-    private void handOver(MethodHandle site) throws ReflectiveOperationException, Declined {
+    /** Initializes the stub, whose constants let the JIT compiler inline the site. */
+    private void handOver(MutableCallSite site) throws ReflectiveOperationException, Declined {
         Field handOver = field(holder, Protocol.HAND_OVER);
         handOver.set(null, site);
         String name = Protocol.stubOf(holder.getName(), number);
         Class<?> stub = Class.forName(name, true, holder.getClassLoader());
         handOver.set(null, null);
-        if (!site.equals(field(stub, Protocol.TARGET).get(null))) {
+        if (!site.equals(field(stub, Protocol.SWITCH).get(null))) {
             throw new Declined("the program has initialized " + name);
         }
+        liveSwitch = new Switch(site, MethodHandles.empty(site.type()));
     }
 
-    void turnOff(String reason) {
+    synchronized void turnOff(String reason) {
         settle(false, "scalar: " + reason);
+        // The state alone would leave the kernel's call in every compiled caller.
+        if (liveSwitch != null) {
+            liveSwitch.site.setTarget(liveSwitch.off);
+        }
     }
 
     private synchronized void settle(boolean live, String words) {

@@ -8,11 +8,11 @@ public final class Protocol {
     public static final int LIVE = 2;
     public static final int OFF = 3;
 
-    /** The holder's field from which a stub takes its constant as it is initialized. */
+    /** The holder's field from which a stub takes its switch as it is initialized. */
     public static final String HAND_OVER = "handOver";
 
-    /** The stub's constant: the handle of the live site. */
-    public static final String TARGET = "TARGET";
+    /** The stub's call site, whose target is the live site until that is turned off. */
+    public static final String SWITCH = "SWITCH";
 
     /** The system property that says when sites are linked. */
     public static final String LINK = "lanewise.link";
