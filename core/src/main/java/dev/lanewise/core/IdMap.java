@@ -12,8 +12,8 @@ import org.jspecify.annotations.Nullable;
 public final class IdMap<K extends Numbered, V> extends AbstractMap<K, V> {
     private static final int FIRST_SLOTS = 16;
 
-    /** Spreads consecutive numbers evenly: 2^32 over the golden ratio. */
-    private static final int SPREAD = 0x9E3779B9;
+    /** From one probe to the next. It is odd, and leaps out of a run of consecutive numbers. */
+    private static final int STRIDE = 0x1E3779B9;
 
     /** A key and then its value, for each slot. At most half of the slots are taken. */
     private @Nullable Object[] table;
@@ -76,9 +76,9 @@ public final class IdMap<K extends Numbered, V> extends AbstractMap<K, V> {
 
     /** Where a key is, or would be put. */
     private int placeOf(Numbered key) {
-        int place = ((key.id() * SPREAD) >>> Integer.numberOfLeadingZeros(table.length - 1)) & ~1;
+        int place = (2 * key.id()) & (table.length - 1);
         while (table[place] != null && !key.equals(table[place])) {
-            place = (place + 2) & (table.length - 1);
+            place = (place + 2 * STRIDE) & (table.length - 1);
         }
         return place;
     }

@@ -30,7 +30,7 @@ import org.openjdk.jmh.annotations.Warmup;
 @BenchmarkMode(Mode.SampleTime)
 @OutputTimeUnit(TimeUnit.MICROSECONDS)
 @Fork(1)
-@Warmup(iterations = 15, time = 3)
+@Warmup(iterations = 20, time = 3)
 @Measurement(iterations = 2, time = 3)
 public class CompileTime {
     @Param({"x86-64-v3", "znver5", "armv8-a", "armv9-a"})

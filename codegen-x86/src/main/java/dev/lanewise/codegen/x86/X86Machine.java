@@ -24,6 +24,11 @@ import dev.lanewise.core.target.RegisterClass;
 record X86Machine(
         String name, InstructionSet isa, CpuModel cpu, Timings timings, RegisterFile registers)
         implements Target<Variant> {
+    private static final Storage INTEGER = new Storage(RegisterClass.GENERAL, Long.BYTES, false);
+    private static final Storage REAL = new Storage(RegisterClass.VECTOR, Long.BYTES, false);
+    private static final Storage PREDICATE =
+            new Storage(RegisterClass.PREDICATE, Long.BYTES, false);
+
     X86Machine(String name, InstructionSet isa, CpuModel cpu) {
         this(name, isa, cpu, new Timings(cpu), new SystemV(isa).registers());
     }
@@ -51,13 +56,10 @@ record X86Machine(
     @Override
     public Storage storageOf(Type type) {
         if (type instanceof Scalar scalar) {
-            return new Storage(
-                    scalar.isFloat() ? RegisterClass.VECTOR : RegisterClass.GENERAL,
-                    Long.BYTES,
-                    false);
+            return scalar.isFloat() ? REAL : INTEGER;
         }
         return type instanceof Mask && isa.hasAvx512()
-                ? new Storage(RegisterClass.PREDICATE, Long.BYTES, false)
+                ? PREDICATE
                 : new Storage(RegisterClass.VECTOR, bitsOf(type) / Byte.SIZE, false);
     }
 

@@ -90,9 +90,10 @@ final class Expander extends Rewriter implements Emitter<Value> {
         if (++depth > DEEPEST_EXPANSION) {
             throw lacks(op);
         }
-        Value result = Promotion.applies(op) ? promotion.promote(op) : reduceStrength(op);
+        boolean isNarrow = Promotion.applies(op);
+        Value result = isNarrow ? promotion.promote(op) : reduceStrength(op);
         if (result == null) {
-            result = has(op) ? out.emit(op) : expand(op);
+            result = !isNarrow && shapes.legality().isLegal(op) ? out.emit(op) : expand(op);
         }
         depth--;
         return result;

@@ -149,6 +149,9 @@ final class SsaDestruction<R extends Row> {
 
     /** A parameter that another one still needs is saved before any is overwritten. */
     private void copyAtOnce(List<Virtual> parameters, List<Virtual> arguments) {
+        if (parameters.isEmpty()) {
+            return;
+        }
         Map<Variable, Variable> sources = new LinkedHashMap<>();
         Map<Variable, Integer> readers = new HashMap<>();
         for (int i = 0; i < parameters.size(); i++) {

@@ -65,8 +65,9 @@ final class Schedule {
             index(value);
         }
         placeEffects();
+        FlatList<Value> results = block.body().filter(uses::leavesBlock);
         for (Urgency urgency : URGENCIES) {
-            placeResults(urgency);
+            placeResults(results, urgency);
         }
         return order.list();
     }
@@ -121,10 +122,9 @@ final class Schedule {
         stores.clear();
     }
 
-    private void placeResults(Urgency urgency) {
-        for (Value value : block.body()) {
-            if (uses.leavesBlock(value)
-                    && !placed[value.id()]
+    private void placeResults(FlatList<Value> results, Urgency urgency) {
+        for (Value value : results) {
+            if (!placed[value.id()]
                     && (!urgency.onlyVectors() || value.type() instanceof Wide)
                     && !(urgency.sparesPhis() && wouldOverlapPhi(value))) {
                 demand(value);

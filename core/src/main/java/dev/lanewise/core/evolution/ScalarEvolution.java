@@ -35,11 +35,14 @@ public final class ScalarEvolution<V extends Node<V>> {
 
     /** The value in terms of invariants and recurrences, as far as that is possible. */
     public Scev<V> of(V value) {
-        return Graphs.evaluate(
-                value,
-                evolutions,
-                this::inputs,
-                next -> underAssumptions(describe(next, this::of, this::ofOpaque)));
+        Scev<V> known = evolutions.get(value);
+        return known != null
+                ? known
+                : Graphs.evaluate(
+                        value,
+                        evolutions,
+                        this::inputs,
+                        next -> underAssumptions(describe(next, this::of, this::ofOpaque)));
     }
 
     /** The value in terms of the current iteration's header phis, which stay unknown. */

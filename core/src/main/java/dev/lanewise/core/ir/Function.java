@@ -147,7 +147,12 @@ public final class Function {
     }
 
     Value intern(Op.Constant<Value> constant) {
-        return constants.computeIfAbsent(constant, op -> newValue(op, null, 0));
+        Value value = constants.get(constant);
+        if (value == null) {
+            value = newValue(constant, null, 0);
+            constants.put(constant, value);
+        }
+        return value;
     }
 
     Value intern(Op.AddressOf<Value> address) {

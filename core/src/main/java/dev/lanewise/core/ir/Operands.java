@@ -127,7 +127,9 @@ final class Operands {
     }
 
     private static Type resize(Type type, UnaryOperator<Lanes> lanes) {
-        return type instanceof Wide wide ? wide.withLanes(lanes.apply(wide.lanes())) : type;
+        return SAME_LANES.equals(lanes) || !(type instanceof Wide wide)
+                ? type
+                : wide.withLanes(lanes.apply(wide.lanes()));
     }
 
     private static <V, W> @Nullable W optional(@Nullable V mask, Function<V, W> f) {

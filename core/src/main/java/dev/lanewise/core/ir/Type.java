@@ -131,6 +131,16 @@ public sealed interface Type {
         }
 
         @Override
+        public int laneBits() {
+            return element.bits();
+        }
+
+        @Override
+        public int minimumBits() {
+            return element.bits() * lanes.minimum();
+        }
+
+        @Override
         public Vector withLanes(Lanes other) {
             return other.equals(lanes) ? this : new Vector(element, other);
         }

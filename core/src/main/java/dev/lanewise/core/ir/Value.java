@@ -1,12 +1,12 @@
 package dev.lanewise.core.ir;
 
 import dev.lanewise.core.FlatList;
-import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** The result of one operation in a {@link Function}. Values compare by identity. */
 public final class Value extends Node<Value> {
 
+    private final Op<Value> op;
     private final @Nullable Block block;
     private final int line;
     private String name = "";
@@ -15,13 +15,14 @@ public final class Value extends Node<Value> {
     Value(int id, Op<Value> op, @Nullable Block block, int line) {
 
         super(id, op.type(), op);
+        this.op = op;
         this.block = block;
         this.line = line;
     }
 
     @Override
     public Op<Value> op() {
-        return Objects.requireNonNull(super.op());
+        return op;
     }
 
     /** Those of {@link #op}, listed once. */

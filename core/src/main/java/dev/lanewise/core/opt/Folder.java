@@ -37,6 +37,7 @@ public final class Folder<V extends Node<V>> implements Emitter<V> {
         return switch (op) {
             case Binary<V> binary -> foldBinary(binary, out);
             case Cast<V> cast -> foldCast(cast, out);
+            case Op.Constant<V> _ -> null;
             case Unary(var kind, var a) when a.isConstant() ->
                     out.constant(a.type(), Arithmetic.unary(kind, a.type().element(), bits(a)));
             case Compare(var relation, var a, var b) when a.isConstant() && b.isConstant() -> {
@@ -62,11 +63,12 @@ public final class Folder<V extends Node<V>> implements Emitter<V> {
                             && base.op() instanceof Offset(var root, var inner, var unit, _)
                             && inner.isConstant() ->
                     out.offset(root, out.i64(bits(inner) * unit + bits(index) * scale), 1);
-            case CrossLane<V> shuffle -> foldCrossLane(shuffle, out);
+
             case Load(var type, var at, var mask) when mask != null && mask.is(-1) ->
                     out.load(type, at);
             case Store(var at, var data, var mask) when mask != null && mask.is(-1) ->
                     out.emit(new Store<>(at, data, null));
+            case CrossLane<V> shuffle -> foldCrossLane(shuffle, out);
             default -> null;
         };
     }
