@@ -80,7 +80,7 @@ public final class BytecodeLoop {
 
     /** The paths after which an innermost loop should try its kernel again, if it has any. */
     public Optional<Detours> detours() {
-        return isInnermost() ? Detours.of(cycle) : Optional.empty();
+        return isInnermost() ? Detours.of(cycle, types) : Optional.empty();
     }
 
     /** The same loop with its short inner loops unrolled. */

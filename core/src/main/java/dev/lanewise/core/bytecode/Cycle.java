@@ -3,13 +3,17 @@ package dev.lanewise.core.bytecode;
 import dev.lanewise.core.Outcome;
 import dev.lanewise.core.Refusal;
 import dev.lanewise.core.Refusal.Kind;
+import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.BitSet;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
 
 /** The blocks of one loop. A {@link BitSet} of blocks has their ranks. */
 final class Cycle {
-    private static final byte IN_BODY = 1;
-    private static final byte RETURNS = 2;
-    private static final byte IN_ITERATION = 4;
+    private static final byte RETURNS = 1;
+    private static final byte IN_ITERATION = 2;
 
     final CodeBlock header;
 
@@ -25,78 +29,97 @@ final class Cycle {
     /** Whether every way in is a jump or a fall-through to the header. */
     final boolean hasOneEntrance;
 
-    /** What holds of each block from the header on, by rank. */
+    /** The ranks of the {@link #body}. They are sparse: the rest of the method may lie between. */
+    private final int[] ranks;
+
+    /** What holds of each block of the body. */
     private final byte[] marks;
 
     Cycle(CodeBlock header) {
         this.header = header;
-        marks = new byte[header.graph.length - header.rank];
-        CodeBlock[] found = new CodeBlock[marks.length + 1];
-        body = marked(IN_BODY, markBackward(IN_BODY, found));
-        markBackward(RETURNS, found);
-        iteration = marked(IN_ITERATION, markIteration());
+        ranks = ranksLeadingTo(header);
+        body = new CodeBlock[ranks.length];
+        for (int place = 0; place < body.length; place++) {
+            body[place] = header.graph[ranks[place]];
+        }
+        marks = new byte[body.length];
+        markReturning();
+        iteration = markIteration();
         hasOneEntrance = isEnteredOnlyAtHeader();
     }
 
-    private boolean is(byte mark, CodeBlock block) {
-        return block.rank >= header.rank
-                && block.isRankedWith(header)
-                && (marks[block.rank - header.rank] & mark) != 0;
-    }
-
-    private void set(byte mark, CodeBlock block) {
-        marks[block.rank - header.rank] |= mark;
-    }
-
-    /** Marks and counts the blocks that lead to the header, and do not come before it. */
-    private int markBackward(byte mark, CodeBlock[] queue) {
-        queue[0] = header;
-        int count = 0;
-        for (int taken = 0; taken <= count; taken++) {
-            CodeBlock block = queue[taken];
-            for (CodeBlock from : block.predecessors) {
-                if (from.rank >= header.rank
-                        && !is(mark, from)
-                        && (mark == IN_BODY || from.handlers.length == 0 || from.leadsTo(block))) {
-                    set(mark, from);
-                    queue[++count] = from;
+    /** In order, the header and the blocks that lead to it and do not come before it. */
+    private static int[] ranksLeadingTo(CodeBlock header) {
+        List<CodeBlock> found = new ArrayList<>();
+        Set<CodeBlock> seen = new HashSet<>();
+        found.add(header);
+        for (int taken = 0; taken < found.size(); taken++) {
+            for (CodeBlock from : found.get(taken).predecessors) {
+                if (from.rank > header.rank && seen.add(from)) {
+                    found.add(from);
                 }
             }
         }
-        if (mark == IN_BODY && !is(IN_BODY, header)) {
-            set(IN_BODY, header);
-            count++;
+        int[] ranks = new int[found.size()];
+        for (int place = 0; place < ranks.length; place++) {
+            ranks[place] = found.get(place).rank;
         }
-        return count;
+        Arrays.sort(ranks);
+        return ranks;
     }
 
-    private int markIteration() {
-        if (!is(RETURNS, header)) {
-            return 0;
+    /** Negative for a block outside the body. */
+    private int placeOf(CodeBlock block) {
+        int place = Arrays.binarySearch(ranks, block.rank);
+        return place >= 0 && block.isRankedWith(header) ? place : -1;
+    }
+
+    private boolean is(byte mark, CodeBlock block) {
+        int place = placeOf(block);
+        return place >= 0 && (marks[place] & mark) != 0;
+    }
+
+    /** Marks a block of the body, and tells whether that is new. */
+    private boolean set(byte mark, CodeBlock block) {
+        int place = placeOf(block);
+        boolean isNew = (marks[place] & mark) == 0;
+        marks[place] |= mark;
+        return isNew;
+    }
+
+    /** Marks the blocks that lead to the header with no exception. */
+    private void markReturning() {
+        CodeBlock[] queue = new CodeBlock[body.length + 1];
+        queue[0] = header;
+        for (int taken = 0, count = 1; taken < count; taken++) {
+            CodeBlock block = queue[taken];
+            for (CodeBlock from : block.predecessors) {
+                if (from.rank >= header.rank
+                        && (from.handlers.length == 0 || from.leadsTo(block))
+                        && set(RETURNS, from)) {
+                    queue[count++] = from;
+                }
+            }
         }
-        set(IN_ITERATION, header);
-        int count = 1;
+    }
+
+    private CodeBlock[] markIteration() {
+        if (is(RETURNS, header)) {
+            set(IN_ITERATION, header);
+        }
+        CodeBlock[] blocks = new CodeBlock[body.length];
+        int count = 0;
         for (CodeBlock block : body) {
             if (is(IN_ITERATION, block)) {
+                blocks[count++] = block;
                 for (CodeBlock next : block.successors) {
-                    if (next.rank > block.rank && is(RETURNS, next) && !is(IN_ITERATION, next)) {
+                    if (next.rank > block.rank && is(RETURNS, next)) {
                         set(IN_ITERATION, next);
-                        count++;
                     }
                 }
             }
         }
-        return count;
-    }
-
-    private CodeBlock[] marked(byte mark, int count) {
-        CodeBlock[] blocks = new CodeBlock[count];
-        for (int index = 0, filled = 0; filled < count; index++) {
-            if ((marks[index] & mark) != 0) {
-                blocks[filled++] = header.graph[header.rank + index];
-            }
-        }
-        return blocks;
+        return count == body.length ? body : Arrays.copyOf(blocks, count);
     }
 
     private boolean isEnteredOnlyAtHeader() {
@@ -111,7 +134,7 @@ final class Cycle {
     }
 
     boolean contains(CodeBlock block) {
-        return is(IN_BODY, block);
+        return placeOf(block) >= 0;
     }
 
     boolean iterates(CodeBlock block) {

@@ -1,6 +1,7 @@
 package dev.lanewise.core.bytecode;
 
 import static org.objectweb.asm.Opcodes.GOTO;
+import static org.objectweb.asm.Opcodes.NEW;
 
 import dev.lanewise.core.bytecode.CallShapes.Weight;
 import java.util.ArrayList;
@@ -21,20 +22,20 @@ public record Detours(List<Integer> ends, Optional<Span> tail) {
     public record Span(int first, int last, int line) {}
 
     /** They are the calls if some path has none, or else the heavier ones among them. */
-    static Optional<Detours> of(Cycle cycle) {
+    static Optional<Detours> of(Cycle cycle, LocalTypes types) {
         for (Weight least : List.of(Weight.QUERY, Weight.COMMAND, Weight.HEAVY)) {
             BitSet rare = CallShapes.blocksFrom(least, cycle);
             if (rare.isEmpty()) {
                 break;
             }
             if (cycle.canAvoid(rare)) {
-                return around(cycle, cycle.reachedAvoiding(rare));
+                return around(cycle, cycle.reachedAvoiding(rare), types);
             }
         }
         return Optional.empty();
     }
 
-    private static Optional<Detours> around(Cycle cycle, BitSet common) {
+    private static Optional<Detours> around(Cycle cycle, BitSet common, LocalTypes types) {
         CodeBlock header = cycle.header;
         List<Integer> ends = new ArrayList<>();
         CodeBlock first = null;
@@ -66,7 +67,20 @@ public record Detours(List<Integer> ends, Optional<Span> tail) {
                 || (first.start < header.start && header.start <= last.start)) {
             return Optional.empty();
         }
+        // To the verifier, the copy of a `new` makes another type until the constructor has run.
+        if (types.mayHoldUnconstructed() && allocates(first, last)) {
+            return Optional.empty();
+        }
         Span tail = new Span(first.code.pc(first.start), last.lastPc(), first.line());
         return Optional.of(new Detours(ends, Optional.of(tail)));
+    }
+
+    private static boolean allocates(CodeBlock first, CodeBlock last) {
+        for (int position = first.start; position < last.end; position++) {
+            if (first.code.opcode(position) == NEW) {
+                return true;
+            }
+        }
+        return false;
     }
 }

@@ -20,9 +20,7 @@ final class ClassSites implements GatedCalls.Directory {
     private final String name;
     private final InstalledCode.Seen file;
 
-    /** These serve only while the class is rewritten. */
     private final List<@Nullable Address> addresses = new ArrayList<>();
-
     private @Nullable Board board;
 
     // These are set before the class is defined.
@@ -42,6 +40,12 @@ final class ClassSites implements GatedCalls.Directory {
     public Optional<String> obstacle() {
         if (board == null) {
             board = engine.switchboards().of(module, name).orElse(null);
+            // A definition that fails, as for want of a superclass, may be tried again without end.
+            if (board != null
+                    && board.classes.get(name) instanceof ClassSites earlier
+                    && earlier.file.isSameAs(file)) {
+                addresses.addAll(earlier.addresses);
+            }
         }
         return board == null
                 ? Optional.of("the class's loader does not give it the classes of java.lang")
@@ -69,8 +73,8 @@ final class ClassSites implements GatedCalls.Directory {
         loops = found;
         records = recorded;
         heat = new long[found.size()];
-        addresses.clear();
         file.rewrittenAs(rewritten);
+        Objects.requireNonNull(board).classes.put(name, this);
     }
 
     /**

@@ -71,7 +71,7 @@ final class Control implements AgentMXBean {
     /** A site, which may never have had a kernel, leaves its loop to Java for good. */
     void retired(Switched site, LoopId loop, Verdict verdict) {
         if (verdict instanceof Verdict.Failed) {
-            errors.incrementAndGet();
+            countError();
         }
         if (live.remove(site)) {
             turnedOff.incrementAndGet();
@@ -79,6 +79,10 @@ final class Control implements AgentMXBean {
                 background.execute(() -> FlightEvents.SiteOff.emit(loop, verdict));
             }
         }
+    }
+
+    void countError() {
+        errors.incrementAndGet();
     }
 
     void verified() {

@@ -48,6 +48,10 @@ final class InstalledCode {
             this.isOnDisk = isOnDisk;
         }
 
+        boolean isSameAs(Seen other) {
+            return checksum == other.checksum;
+        }
+
         /**
          * Notes that the class is being defined with calls. The copy stays if it is the only one.
          */
@@ -111,7 +115,7 @@ final class InstalledCode {
                 seen.put(module, files);
             }
             Seen earlier = files.put(name, file);
-            if (earlier != null && earlier.checksum != file.checksum) {
+            if (earlier != null && !earlier.isSameAs(file)) {
                 files.put(name, AMBIGUOUS);
             }
             if (file.isOnDisk) {

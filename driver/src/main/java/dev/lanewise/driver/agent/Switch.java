@@ -2,6 +2,7 @@ package dev.lanewise.driver.agent;
 
 import static java.lang.invoke.MethodType.methodType;
 
+import dev.lanewise.driver.report.Verdict;
 import dev.lanewise.driver.site.Gates;
 import dev.lanewise.driver.site.Heat;
 import java.lang.invoke.MethodHandle;
@@ -15,8 +16,9 @@ import org.jspecify.annotations.Nullable;
  * loop gets a {@link Site} only once it is hot.
  */
 final class Switch extends MutableCallSite implements LongFunction<@Nullable MethodHandle> {
-    /** Only its identity matters. */
-    static final MethodHandle COLD = findCold();
+    // Only their identities matter. Both exist from the start, so turning off needs no memory.
+    static final MethodHandle COLD = newMarker();
+    static final MethodHandle OFF = newMarker();
 
     private static final int PROBED_FRAMES = 500;
 
@@ -31,18 +33,36 @@ final class Switch extends MutableCallSite implements LongFunction<@Nullable Met
         this.number = number;
     }
 
-    private static MethodHandle findCold() {
+    private static MethodHandle newMarker() {
         try {
             return MethodHandles.lookup()
-                    .findStatic(Switch.class, "findCold", methodType(MethodHandle.class));
+                    .findStatic(Switch.class, "newMarker", methodType(MethodHandle.class));
         } catch (ReflectiveOperationException e) {
-            throw new LinkageError("no findCold", e);
+            throw new LinkageError("no newMarker", e);
         }
     }
 
     /** The handle for one entry of the loop, or null. */
     @Override
     public @Nullable MethodHandle apply(long lengths) {
+        try {
+            return handleForEntry(lengths);
+        } catch (StackOverflowError tryAtNextEntry) {
+            return null;
+        } catch (RuntimeException | Error failure) {
+            // The JVM repeats a failure to link, even for lack of memory, and each entry would pay.
+            change(OFF);
+            if (site instanceof Site known) {
+                known.failed(failure);
+            } else {
+                owner.record(number).decide(new Verdict.Failed(failure));
+                owner.engine.control().countError();
+            }
+            return null;
+        }
+    }
+
+    private @Nullable MethodHandle handleForEntry(long lengths) {
         Site known = site;
         if (known == null) {
             long heat =
@@ -84,7 +104,7 @@ final class Switch extends MutableCallSite implements LongFunction<@Nullable Met
 
     /** Gives every entry a handle, or null to leave the loop alone. */
     void fix(@Nullable MethodHandle handle) {
-        change(handle == null ? Off.TARGET : MethodHandles.constant(MethodHandle.class, handle));
+        change(handle == null ? OFF : MethodHandles.constant(MethodHandle.class, handle));
     }
 
     /** The JIT compilers discard the code of the loop's method, and of those that inlined it. */
@@ -92,9 +112,5 @@ final class Switch extends MutableCallSite implements LongFunction<@Nullable Met
         if (!getTarget().equals(target)) {
             setTarget(target);
         }
-    }
-
-    private static final class Off {
-        static final MethodHandle TARGET = MethodHandles.zero(MethodHandle.class);
     }
 }

@@ -11,6 +11,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.WeakHashMap;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicInteger;
 
 /**
@@ -26,6 +27,9 @@ final class Switchboards {
         private final String holder;
         private final MutableCallSite[][] pages = new MutableCallSite[CAPACITY / Gates.PAGE_SIZE][];
         private int count;
+
+        /** By name, the classes that have switches here. */
+        final Map<String, ClassSites> classes = new ConcurrentHashMap<>();
 
         private Board(String holder) {
             this.holder = holder;
@@ -98,7 +102,7 @@ final class Switchboards {
         jvm.define(
                 module.getClassLoader(),
                 holderTemplate.named(board.holder, gates),
-                List.of(board.pages, Switch.COLD, board));
+                List.of(board.pages, Switch.COLD, Switch.OFF, board));
         synchronized (this) {
             boards.put(module, new WeakReference<>(board));
         }

@@ -81,6 +81,9 @@ final class CallInserter {
             call.visitVarInsn(ALOAD, method.maxLocals());
         }
         signature.writeBack(call);
+        if (call.fallibleSize() > 0 && editor.canCatchAt(loop.header())) {
+            call.addHandler();
+        }
         int limit = limitFor(loop);
         int bridge = loop.bodyFallsIntoHeader() ? CodeEditor.JUMP_BYTES : 0;
         if (!grow(call.size() + bridge, limit)) {

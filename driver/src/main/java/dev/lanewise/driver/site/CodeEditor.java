@@ -8,8 +8,8 @@ import dev.lanewise.core.bytecode.Bytecodes;
 import dev.lanewise.core.bytecode.RawClass;
 import dev.lanewise.core.bytecode.RawMethod;
 import java.util.ArrayList;
-import java.util.BitSet;
 import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -51,12 +51,14 @@ final class CodeEditor {
 
     private final RawMethod method;
     private final RawClass file;
-    private final ConstantPool pool;
+    private final FrameTable frames;
     private final @Nullable Edit[] edits;
     private final List<Reentry> reentries = new ArrayList<>();
     private final List<Jump> jumps = new ArrayList<>();
-    private final BitSet headers = new BitSet();
     private final ByteSink out;
+
+    /** By their loops' headers. */
+    private final Map<Integer, Snippet> calls = new LinkedHashMap<>();
 
     /** The whole method's, and then each reentry's. */
     private final List<Placement> placements = new ArrayList<>();
@@ -69,7 +71,7 @@ final class CodeEditor {
 
     CodeEditor(RawMethod method, ConstantPool pool) {
         this.method = method;
-        this.pool = pool;
+        frames = new FrameTable(method, pool);
         file = method.file();
         edits = new Edit[method.size()];
         int attribute = method.codeAttribute();
@@ -94,12 +96,17 @@ final class CodeEditor {
         return edit;
     }
 
+    /** A handler starts with an empty stack, so it can lead only to code that does too. */
+    boolean canCatchAt(int pc) {
+        return frames.showsEmptyStackAt(pc);
+    }
+
     /** Every way into the loop will meet the call, and only the loop's back edges will skip it. */
     void insert(BytecodeLoop loop, Snippet call) {
         Edit edit = editAt(loop.header());
         edit.loop = loop;
         edit.call = call;
-        headers.set(loop.header());
+        calls.put(loop.header(), call);
     }
 
     void insert(Reentry reentry) {
@@ -134,7 +141,7 @@ final class CodeEditor {
                 out.setU2(jump.operand, distance);
             }
         }
-        new CodeTables(method, placements, out).write(new FrameTable(method, pool), headers);
+        new CodeTables(method, placements, out).write(frames, calls);
         out.endAttribute(attribute);
         return out;
     }

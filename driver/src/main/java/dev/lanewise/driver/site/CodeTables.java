@@ -4,9 +4,9 @@ import static org.objectweb.asm.Opcodes.V1_6;
 
 import dev.lanewise.core.bytecode.RawClass;
 import dev.lanewise.core.bytecode.RawMethod;
-import java.util.BitSet;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 
@@ -20,6 +20,7 @@ import java.util.Set;
 final class CodeTables {
     private static final int LINE_BYTES = 4;
     private static final int VARIABLE_BYTES = 10;
+    private static final int ANY_TYPE = 0;
 
     private final RawMethod method;
     private final RawClass file;
@@ -36,15 +37,15 @@ final class CodeTables {
         whole = placements.getFirst();
     }
 
-    /** The headers are those that have calls. */
-    void write(FrameTable frames, BitSet headers) {
-        writeHandlers();
+    /** The calls go by their loops' headers. */
+    void write(FrameTable frames, Map<Integer, Snippet> calls) {
+        writeHandlers(calls);
         int count = beginCount();
         int written = 0;
         int at = method.attributes() + 2;
         for (int left = file.u2(method.attributes()); left > 0; left--) {
             String name = file.utf8(at);
-            boolean isFrames = name.equals("StackMapTable") && file.majorVersion() >= V1_6;
+            boolean isFrames = name.equals(FrameTable.ATTRIBUTE) && file.majorVersion() >= V1_6;
             boolean isLines = name.equals("LineNumberTable");
             boolean isVariables =
                     name.equals("LocalVariableTable") || name.equals("LocalVariableTypeTable");
@@ -56,7 +57,7 @@ final class CodeTables {
                 endCount(
                         rows,
                         isFrames
-                                ? frames.write(first, end, placements, headers, out)
+                                ? frames.write(placements, calls, out)
                                 : isLines ? writeLines(first, end) : writeVariables(first, end));
                 out.endAttribute(attribute);
                 written++;
@@ -75,22 +76,33 @@ final class CodeTables {
         out.setU2(offset, Objects.checkIndex(count, 1 << Character.SIZE));
     }
 
-    private void writeHandlers() {
+    private void writeHandlers(Map<Integer, Snippet> calls) {
         int count = beginCount();
+        for (Map.Entry<Integer, Snippet> call : calls.entrySet()) {
+            if (call.getValue().hasHandler()) {
+                int start = whole.entry(call.getKey());
+                int end = start + call.getValue().fallibleSize();
+                writeHandler(start, end, whole.own(call.getKey()) - 1, ANY_TYPE);
+            }
+        }
         for (Placement placement : placements) {
             for (int index = 0; index < method.handlerCount(); index++) {
                 int row = method.handler(index);
                 int start = placement.edge(file.u2(row));
                 int end = placement.edge(file.u2(row + 2));
                 if (start < end) {
-                    out.u2(start);
-                    out.u2(end);
-                    out.u2(whole.entry(file.u2(row + 4)));
-                    out.u2(file.u2(row + 6));
+                    writeHandler(start, end, whole.entry(file.u2(row + 4)), file.u2(row + 6));
                 }
             }
         }
         endCount(count, (out.size() - count - 2) / RawMethod.HANDLER_BYTES);
+    }
+
+    private void writeHandler(int start, int end, int handler, int type) {
+        out.u2(start);
+        out.u2(end);
+        out.u2(handler);
+        out.u2(type);
     }
 
     private int writeLines(int first, int end) {

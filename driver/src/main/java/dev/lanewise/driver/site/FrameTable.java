@@ -6,7 +6,9 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.BitSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
+import org.objectweb.asm.Opcodes;
 import org.objectweb.asm.Type;
 
 /**
@@ -14,6 +16,8 @@ import org.objectweb.asm.Type;
  * frame at a loop's header serves behind the call too, and no class is loaded to compute one.
  */
 final class FrameTable {
+    static final String ATTRIBUTE = "StackMapTable";
+
     // The kinds of frame. The first two hold a short distance in their tags.
     private static final int SAME_WITH_OPERAND = 64;
     private static final int RESERVED = 128;
@@ -51,6 +55,8 @@ final class FrameTable {
     private final RawMethod method;
     private final RawClass file;
     private final ConstantPool pool;
+    private final List<Frame> frames = new ArrayList<>();
+    private final BitSet emptyStacks = new BitSet();
     private int cursor;
     private int lastAddress = -1;
     private int count;
@@ -59,21 +65,33 @@ final class FrameTable {
         this.method = method;
         this.pool = pool;
         file = method.file();
+        int table = file.attribute(method.attributes(), ATTRIBUTE);
+        if (table != 0 && file.majorVersion() >= Opcodes.V1_6) {
+            read(table + 8, file.nextAttribute(table));
+        }
+    }
+
+    /** Before version 51 the JVM tolerates wrong frames, so they show nothing. */
+    boolean showsEmptyStackAt(int pc) {
+        return emptyStacks.get(pc) && file.majorVersion() >= Opcodes.V1_7;
     }
 
     /**
-     * Writes the frames that lie between two offsets of the file, and returns how many there now
-     * are.
+     * Writes the frames, and returns how many there now are.
      *
      * @param placements the whole method's first
-     * @param headers the instructions that have calls
+     * @param calls by their loops' headers
      */
-    int write(int first, int end, List<Placement> placements, BitSet headers, ByteSink out) {
-        List<Frame> frames = read(first, end);
+    int write(List<Placement> placements, Map<Integer, Snippet> calls, ByteSink out) {
         Placement whole = placements.getFirst();
         for (Frame frame : frames) {
             write(frame, whole.entry(frame.pc), whole, whole, out);
-            if (headers.get(frame.pc)) {
+            if (calls.get(frame.pc) instanceof Snippet call) {
+                if (call.hasHandler()) {
+                    int[] thrown = {objectOf("java/lang/Throwable")};
+                    Frame handler = new Frame(frame.pc, 0, NONE, thrown);
+                    write(handler, whole.own(frame.pc) - 1, whole, whole, out);
+                }
                 Frame same =
                         frame.stack.length > 1 ? frame : new Frame(frame.pc, 0, NONE, frame.stack);
                 write(same, whole.own(frame.pc), whole, whole, out);
@@ -83,7 +101,7 @@ final class FrameTable {
             Placement copy = placements.get(i);
             for (Frame frame : frames) {
                 if (copy.covers(frame.pc)) {
-                    Frame written = frame.pc == copy.start ? inFull(frame, frames) : frame;
+                    Frame written = frame.pc == copy.start ? inFull(frame) : frame;
                     write(written, copy.own(frame.pc), copy, whole, out);
                 }
             }
@@ -91,8 +109,7 @@ final class FrameTable {
         return count;
     }
 
-    private List<Frame> read(int first, int end) {
-        List<Frame> frames = new ArrayList<>();
+    private void read(int first, int end) {
         cursor = first;
         for (int pc = -1; cursor < end; ) {
             int kind = file.u1(cursor++);
@@ -105,8 +122,8 @@ final class FrameTable {
             } else {
                 frames.add(new Frame(pc, 0, NONE, readTypes(kind < SAME_WITH_OPERAND ? 0 : 1)));
             }
+            emptyStacks.set(pc, frames.getLast().stack.length == 0);
         }
-        return frames;
     }
 
     private int readU2() {
@@ -124,7 +141,7 @@ final class FrameTable {
     }
 
     /** A frame that does not rest on the one before. */
-    private Frame inFull(Frame wanted, List<Frame> frames) {
+    private Frame inFull(Frame wanted) {
         int[] locals = parameters();
         for (int i = 0; i < frames.size() && frames.get(i).pc <= wanted.pc; i++) {
             Frame frame = frames.get(i);

@@ -23,6 +23,8 @@ import java.util.Optional;
  * MethodHandle site = Holder.GATES.enter(7, a, b);
  * if (site != null) state = (long) site.invokeExact((Object) a, (Object) b, i);
  * }</pre>
+ *
+ * The JVM links that call when it first runs, which takes heap and stack that the loop would not.
  */
 public final class GatedCalls extends SiteCalls {
     private static final String OBJECT = "Ljava/lang/Object;";
@@ -91,6 +93,7 @@ public final class GatedCalls extends SiteCalls {
         code.visitVarInsn(ALOAD, scratch);
         signature.pushInputs(code);
         code.visitMethodInsn(INVOKEVIRTUAL, HANDLE, "invokeExact", signature.descriptor(), false);
+        code.endFallible();
         return Math.max(2 + references, 1 + signature.stackSlots());
     }
 

@@ -20,7 +20,7 @@ import org.jspecify.annotations.Nullable;
  * changes. So a loop that is left to Java keeps no trace of its call, and a live one has no test.
  *
  * <p>A switch whose target is the {@code cold} one is asked at each entry instead, as a {@link
- * LongFunction} of the lengths of the loop's arrays.
+ * LongFunction} of the lengths of the loop's arrays. The {@code off} one stands for null.
  */
 public final class Gates {
     public static final int PAGE_SIZE = 256;
@@ -32,12 +32,14 @@ public final class Gates {
 
     @Stable private final MutableCallSite[][] pages;
     @Stable private final MethodHandle cold;
+    @Stable private final MethodHandle off;
 
-    /** The class data of a {@link GateHolder} lists the pages of switches and the cold target. */
+    /** The class data of a {@link GateHolder} lists the pages of switches and those two targets. */
     public Gates(Lookup holder) {
         try {
             pages = MethodHandles.classDataAt(holder, "_", MutableCallSite[][].class, 0);
             cold = MethodHandles.classDataAt(holder, "_", MethodHandle.class, 1);
+            off = MethodHandles.classDataAt(holder, "_", MethodHandle.class, 2);
         } catch (IllegalAccessException e) {
             throw new IllegalArgumentException(e);
         }
@@ -75,6 +77,9 @@ public final class Gates {
         try {
             MutableCallSite site = pages[gate / PAGE_SIZE][gate % PAGE_SIZE];
             MethodHandle target = site.getTarget();
+            if (target.equals(off)) {
+                return null;
+            }
             return target.equals(cold)
                     ? ask(site, a, b, c, d)
                     : (MethodHandle) target.invokeExact();
@@ -87,7 +92,7 @@ public final class Gates {
     public boolean isLive(int gate) {
         try {
             MethodHandle target = pages[gate / PAGE_SIZE][gate % PAGE_SIZE].getTarget();
-            return !target.equals(cold) && (MethodHandle) target.invokeExact() != null;
+            return !target.equals(cold) && !target.equals(off);
         } catch (Throwable outOfStackOrMemory) {
             return false;
         }

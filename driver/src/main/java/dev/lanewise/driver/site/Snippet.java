@@ -19,7 +19,9 @@ import org.objectweb.asm.Opcodes;
 final class Snippet extends MethodVisitor {
     private final ConstantPool pool;
     private final ByteSink code = new ByteSink(64);
-    private final List<Integer> jumps = new ArrayList<>(2);
+    private final List<Integer> jumps = new ArrayList<>(3);
+    private int fallibleSize;
+    private boolean hasHandler;
 
     Snippet(ConstantPool pool) {
         super(Opcodes.ASM9);
@@ -42,6 +44,27 @@ final class Snippet extends MethodVisitor {
         jumps.add(code.size());
         code.write(opcode);
         code.u2(0);
+    }
+
+    /** Notes that the code so far may throw, and has then changed nothing. */
+    void endFallible() {
+        fallibleSize = code.size();
+    }
+
+    /** How many bytes from the start may throw. */
+    int fallibleSize() {
+        return fallibleSize;
+    }
+
+    /** Ends with a handler of one byte, which drops what those throw. */
+    void addHandler() {
+        skipIf(Opcodes.GOTO);
+        visitInsn(Opcodes.POP);
+        hasHandler = true;
+    }
+
+    boolean hasHandler() {
+        return hasHandler;
     }
 
     /** Pushes a number from 0 to 32,767. */

@@ -22,6 +22,24 @@ import org.junit.jupiter.params.provider.CsvSource;
 /** Where the packaged agent cannot work, the program runs as written and the user learns why. */
 @Execution(ExecutionMode.CONCURRENT)
 class FailuresIT {
+    private static final String HEAP =
+            """
+            class Heap {
+                static Object[] ballast;
+                static void fill() {
+                    for (int size = 1 << 14; size > 0; size /= 4) {
+                        try {
+                            while (true) {
+                                Object[] more = new Object[size];
+                                more[0] = ballast;
+                                ballast = more;
+                            }
+                        } catch (OutOfMemoryError full) {}
+                    }
+                }
+            }
+            """;
+
     @TempDir Path folder;
 
     @ParameterizedTest
@@ -119,5 +137,65 @@ class FailuresIT {
         assertEquals(RESULT, app.run(quickJava("-Xmx24m"), FORCED).successfulOut());
         String report = Files.readString(folder.resolve("report.json"));
         assertTrue(report.matches("(?s).*\"add\"[^\n]*\"nativeCalls\": 0.*"), report);
+    }
+
+    /** The switch keeps the kernel's first call back until the heap is full. */
+    @Test
+    void aCallThatCannotBeLinkedLeavesThatEntryToJava() throws IOException {
+        String main =
+                """
+                int[] a = IntStream.range(0, 10_000).toArray();
+                int[] b = a.clone();
+                Loops.sum(a);
+                Operator.enable(false);
+                Loops.add(a, new int[a.length]);
+                Operator.enable(true);
+                Heap.fill();
+                Loops.add(a, b);
+                Heap.ballast = null;
+                Loops.add(a, new int[a.length]);
+                IO.print(Loops.sum(a));
+                """;
+        String operator =
+                """
+                class Operator {
+                    static void enable(boolean on) throws Exception {
+                        java.lang.management.ManagementFactory.getPlatformMBeanServer()
+                                .setAttribute(
+                                        new javax.management.ObjectName("dev.lanewise:type=Agent"),
+                                        new javax.management.Attribute("Enabled", on));
+                    }
+                }
+                """;
+        Application app = Application.build(folder, main, operator + HEAP);
+        assertEquals(RESULT, app.run(quickJava("-Xmx24m"), FORCED + ",jmx=true").successfulOut());
+        assertEquals(1, app.nativeCalls("add"));
+    }
+
+    /** Memory comes back in drops, so each step towards a kernel gets its turn to fail. */
+    @Test
+    void aLoopThatGrowsHotInAFullHeapCostsNothingLater() throws IOException {
+        String main =
+                """
+                int[] none = {};
+                int[] hot = new int[1 << 20];
+                Object[] drops = new byte[150][1000];
+                Loops.add(none, none);
+                Heap.fill();
+                for (int i = 0; i < drops.length; i++) {
+                    drops[i] = null;
+                    Loops.add(none, hot);
+                }
+                Heap.ballast = null;
+                var threads = (com.sun.management.ThreadMXBean)
+                        java.lang.management.ManagementFactory.getThreadMXBean();
+                long before = threads.getCurrentThreadAllocatedBytes();
+                for (int i = 0; i < 100_000; i++) Loops.add(none, hot);
+                IO.print((threads.getCurrentThreadAllocatedBytes() - before) / 100_000);
+                """;
+        Application app = Application.build(folder, main, HEAP);
+        String bytesPerEntry = app.run(quickJava("-Xmx16m"), "compile=background").successfulOut();
+        // One object for each entry would be more; linking a kernel that came late is less.
+        assertTrue(Integer.parseInt(bytesPerEntry) < 16, bytesPerEntry);
     }
 }

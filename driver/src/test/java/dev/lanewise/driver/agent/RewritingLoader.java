@@ -14,6 +14,7 @@ import java.lang.invoke.MethodHandles;
 import java.lang.invoke.MethodType;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.function.ToLongFunction;
 
 /**
@@ -101,19 +102,24 @@ public final class RewritingLoader extends ClassLoader {
     @Override
     protected synchronized Class<?> loadClass(String name, boolean resolve)
             throws ClassNotFoundException {
-        byte[] original = classes.get(name);
-        if (original == null) {
+        if (!classes.containsKey(name)) {
             return super.loadClass(name, resolve);
         }
         Class<?> loaded = findLoadedClass(name);
         if (loaded != null) {
             return loaded;
         }
+        byte[] bytes = rewrite(name);
+        return defineClass(name, bytes, 0, bytes.length);
+    }
+
+    /** The step ahead of a class's definition. */
+    byte[] rewrite(String name) {
+        byte[] original = Objects.requireNonNull(classes.get(name));
         String internal = name.replace('.', '/');
         InstalledCode.Seen file =
                 engine.installed().loading(getUnnamedModule(), internal, null, original);
         byte[] rewritten = engine.prepare(getUnnamedModule(), internal, file, original);
-        byte[] bytes = rewritten == null ? original : rewritten;
-        return defineClass(name, bytes, 0, bytes.length);
+        return rewritten == null ? original : rewritten;
     }
 }

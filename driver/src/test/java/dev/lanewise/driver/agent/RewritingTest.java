@@ -2,6 +2,7 @@ package dev.lanewise.driver.agent;
 
 import static dev.lanewise.driver.agent.Subject.ramp;
 import static java.util.stream.Collectors.joining;
+import static org.junit.jupiter.api.Assertions.assertArrayEquals;
 import static org.junit.jupiter.api.Assertions.assertDoesNotThrow;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertTrue;
@@ -165,7 +166,7 @@ class RewritingTest {
     /** The padding is in statements of three bytes; the loop and the rest take 25 more. */
     @ParameterizedTest
     @CsvSource({
-        "90, vectorized",
+        "89, vectorized",
         "99, scalar",
         "101, vectorized",
         "2657, scalar",
@@ -260,6 +261,15 @@ class RewritingTest {
         for (int copy = 0; copy < 33; copy++) {
             subject.loader.loadClass("Many" + copy);
         }
+        subject.check(() -> List.of(ramp(20))).assertCalls(1);
+    }
+
+    @Test
+    void aDefinitionThatIsTriedAgainTakesNoNewSwitches() {
+        Subject subject =
+                Subject.of(
+                        "class T { static int run(int[] a) { int s = 0; " + SUM + " return s; } }");
+        assertArrayEquals(subject.loader.rewrite("T"), subject.loader.rewrite("T"));
         subject.check(() -> List.of(ramp(20))).assertCalls(1);
     }
 
