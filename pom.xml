@@ -187,29 +187,6 @@
           </execution>
         </executions>
       </plugin>
-      <plugin>
-        <artifactId>maven-javadoc-plugin</artifactId>
-        <version>3.12.0</version>
-        <configuration>
-          <!-- What a name already says gets no comment. -->
-          <doclint>all,-missing</doclint>
-          <failOnWarnings>true</failOnWarnings>
-          <quiet>true</quiet>
-          <detectOfflineLinks>false</detectOfflineLinks>
-          <additionalOptions>--no-fonts</additionalOptions>
-          <additionalJOptions>
-            <option>-J-XX:TieredStopAtLevel=1</option>
-            <option>-J-XX:+UseSerialGC</option>
-          </additionalJOptions>
-        </configuration>
-        <executions>
-          <execution>
-            <goals>
-              <goal>jar</goal>
-            </goals>
-          </execution>
-        </executions>
-      </plugin>
     </plugins>
   </build>
 
@@ -312,6 +289,115 @@
                 <arg>-J--add-opens=jdk.compiler/com.sun.tools.javac.comp=ALL-UNNAMED</arg>
               </compilerArgs>
             </configuration>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
+
+    <!-- The Javadoc plugin fails on a Java 25 module if Maven runs on an older JDK. The tool does not. -->
+    <profile>
+      <id>module</id>
+      <activation>
+        <file>
+          <exists>src/main/java/module-info.java</exists>
+        </file>
+      </activation>
+      <build>
+        <plugins>
+          <plugin>
+            <groupId>org.codehaus.mojo</groupId>
+            <artifactId>exec-maven-plugin</artifactId>
+            <executions>
+              <execution>
+                <id>javadoc</id>
+                <phase>prepare-package</phase>
+                <goals>
+                  <goal>exec</goal>
+                </goals>
+                <configuration>
+                  <skip>${maven.javadoc.skip}</skip>
+                  <executable>${java.launcher}doc</executable>
+                  <classpathScope>compile</classpathScope>
+                  <arguments>
+                    <argument>-J-XX:TieredStopAtLevel=1</argument>
+                    <!-- What a name already says gets no comment. -->
+                    <argument>-Xdoclint:all,-missing</argument>
+                    <argument>-Werror</argument>
+                    <argument>-quiet</argument>
+                    <argument>-notimestamp</argument>
+                    <argument>--no-fonts</argument>
+                    <argument>-d</argument>
+                    <argument>${project.build.directory}/javadoc</argument>
+                    <argument>--module-path</argument>
+                    <classpath/>
+                    <argument>--source-path=src/main/java</argument>
+                    <argument>src/main/java/module-info.java</argument>
+                  </arguments>
+                </configuration>
+              </execution>
+            </executions>
+          </plugin>
+          <plugin>
+            <artifactId>maven-jar-plugin</artifactId>
+            <executions>
+              <execution>
+                <id>javadoc</id>
+                <goals>
+                  <goal>jar</goal>
+                </goals>
+                <configuration>
+                  <classifier>javadoc</classifier>
+                  <classesDirectory>${project.build.directory}/javadoc</classesDirectory>
+                  <skipIfEmpty>true</skipIfEmpty>
+                </configuration>
+              </execution>
+            </executions>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
+
+    <!-- The jar plugin has Maven's own JVM read a module's descriptor, which an older one cannot. -->
+    <profile>
+      <id>module-on-older-jdk</id>
+      <activation>
+        <jdk>(,25)</jdk>
+        <file>
+          <exists>src/main/java/module-info.java</exists>
+        </file>
+      </activation>
+      <build>
+        <plugins>
+          <plugin>
+            <artifactId>maven-jar-plugin</artifactId>
+            <configuration>
+              <excludes>
+                <exclude>module-info.class</exclude>
+              </excludes>
+            </configuration>
+          </plugin>
+          <plugin>
+            <groupId>org.codehaus.mojo</groupId>
+            <artifactId>exec-maven-plugin</artifactId>
+            <executions>
+              <execution>
+                <id>add-descriptor</id>
+                <phase>package</phase>
+                <goals>
+                  <goal>exec</goal>
+                </goals>
+                <configuration>
+                  <executable>jar</executable>
+                  <workingDirectory>${project.build.outputDirectory}</workingDirectory>
+                  <arguments>
+                    <argument>--update</argument>
+                    <argument>--date=${project.build.outputTimestamp}</argument>
+                    <argument>--file=${project.build.directory}/${project.build.finalName}.jar</argument>
+                    <argument>module-info.class</argument>
+                  </arguments>
+                </configuration>
+              </execution>
+            </executions>
           </plugin>
         </plugins>
       </build>

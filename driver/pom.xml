@@ -14,8 +14,6 @@
   <properties>
     <!-- Tests that load classes without the agent need the access that the agent grants itself. -->
     <test.jvm.access>--add-opens java.base/java.lang=ALL-UNNAMED --add-exports java.base/jdk.internal.misc=ALL-UNNAMED</test.jvm.access>
-    <!-- It exports nothing to document. -->
-    <maven.javadoc.skip>true</maven.javadoc.skip>
   </properties>
 
   <dependencies>

@@ -45,10 +45,15 @@
       <plugin>
         <groupId>org.codehaus.mojo</groupId>
         <artifactId>exec-maven-plugin</artifactId>
-        <configuration>
-          <executable>${java.launcher}</executable>
-          <commandlineArgs>${native.access} -p %classpath -m dev.lanewise.examples/dev.lanewise.examples.${example}</commandlineArgs>
-        </configuration>
+        <executions>
+          <execution>
+            <id>default-cli</id>
+            <configuration>
+              <executable>${java.launcher}</executable>
+              <commandlineArgs>${native.access} -p %classpath -m dev.lanewise.examples/dev.lanewise.examples.${example}</commandlineArgs>
+            </configuration>
+          </execution>
+        </executions>
       </plugin>
     </plugins>
   </build>

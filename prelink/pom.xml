@@ -11,11 +11,6 @@
   <artifactId>lanewise-prelink</artifactId>
   <description>The build step that links the invokedynamic sites of lanewise.jar ahead of time</description>
 
-  <properties>
-    <!-- It exports nothing to document. -->
-    <maven.javadoc.skip>true</maven.javadoc.skip>
-  </properties>
-
   <dependencies>
     <dependency>
       <groupId>org.ow2.asm</groupId>

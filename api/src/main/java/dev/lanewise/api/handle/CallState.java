@@ -13,7 +13,7 @@ final class CallState {
     static final int STATUS = 0;
     static final int FIRST_VALUE = 1;
 
-    /** A fresh state has this status too. */
+    /** A call starts with this status too. */
     static final int DONE = 0;
 
     static final int FAILED = -1;
@@ -24,6 +24,16 @@ final class CallState {
 
     static int wordsFor(int liveValues) {
         return FIRST_VALUE + Math.max(liveValues, FAULT_ARGUMENTS);
+    }
+
+    /**
+     * A thread keeps its state for its next call, which cannot start before this one ends. A new
+     * array each time would push a small kernel's data out of the first-level cache.
+     */
+    static long[] start(ThreadLocal<long[]> states) {
+        long[] state = states.get();
+        state[STATUS] = DONE;
+        return state;
     }
 
     /** Whether the function must be called again. If it has failed, this throws. */

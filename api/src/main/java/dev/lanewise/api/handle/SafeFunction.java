@@ -28,7 +28,7 @@ import java.util.List;
  * A function in the form that a handle may run, and the way to call it:
  *
  * <pre>
- * long[] state = new long[words];
+ * long[] state = start();
  * do { result = code(arguments, lengths, state); poll(); } while (isSuspended(state));
  * </pre>
  */
@@ -92,8 +92,10 @@ public final class SafeFunction {
                                     dropArguments(again, 0, result),
                                     MethodHandles.identity(result)
                                 });
+        int words = stateWords;
         MethodHandle newState =
-                insertArguments(MethodHandles.arrayConstructor(long[].class), 0, stateWords);
+                find(CallState.class, "start", long[].class, ThreadLocal.class)
+                        .bindTo(ThreadLocal.withInitial(() -> new long[words]));
         return MethodHandles.explicitCastArguments(foldArguments(loop, newState), binding.type());
     }
 
