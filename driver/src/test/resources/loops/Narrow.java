@@ -1,4 +1,22 @@
 class Narrow {
+    // after idioms: xor i16
+    // remark: vectorized
+    static void halvedSignedSum(short[] a, short[] b, short[] out, int n) {
+        for (int i = 0; i < n; i++) out[i] = (short) ((a[i] + b[i]) >>> 1);
+    }
+
+    // after idioms: xor i8
+    // remark: vectorized
+    static void halvedUnsignedSum(byte[] a, byte[] b, byte[] out, int n) {
+        for (int i = 0; i < n; i++) out[i] = (byte) (((a[i] & 0xFF) + (b[i] & 0xFF)) >> 1);
+    }
+
+    // not after idioms: xor
+    // remark: vectorized
+    static void halvedMixedSum(short[] a, char[] b, short[] out, int n) {
+        for (int i = 0; i < n; i++) out[i] = (short) ((a[i] + b[i]) >> 1);
+    }
+
     // after narrow: mul i16
     // not after narrow: mul i32
     // remark: vectorized

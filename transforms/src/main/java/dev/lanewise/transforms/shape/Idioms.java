@@ -5,6 +5,7 @@ import static dev.lanewise.core.ir.BinaryOp.*;
 import dev.lanewise.core.analysis.KnownBits;
 import dev.lanewise.core.ir.BinaryOp;
 import dev.lanewise.core.ir.CastOp;
+import dev.lanewise.core.ir.Op;
 import dev.lanewise.core.ir.Op.*;
 import dev.lanewise.core.ir.Type.Scalar;
 import dev.lanewise.core.ir.UnaryOp;
@@ -22,6 +23,7 @@ import org.jspecify.annotations.Nullable;
  * <pre>
  * (a + b + 1) >> 1          =>   average           min(a + b, 255)   =>   saturating add
  * (a * b) >> 16             =>   high multiply     abs(a - b)        =>   distance
+ * (short) ((a + b) >> 1)    =>   (a &amp; b) + ((a ^ b) >> 1)
  * (short) clamp(x, -32768, 32767)   =>   saturating truncation
  * </pre>
  *
@@ -67,7 +69,7 @@ public final class Idioms {
     private @Nullable PlanValue match() {
         return switch (value.op()) {
             case Binary(var op, var sum, var one, _) when (op == LSHR || op == ASHR) && one.is(1) ->
-                    average(sum);
+                    average(sum) instanceof PlanValue rounded ? rounded : halvedSum(sum);
             case Binary(var op, var product, var count, _)
                     when (op == LSHR || op == ASHR) && count.is(narrow.bits()) ->
                     highProduct(product, op == ASHR);
@@ -90,6 +92,23 @@ public final class Idioms {
         return roundsUp && terms.size() == 2 && narrow != Scalar.I32
                 ? inNarrowLanes(UAVG, terms.getFirst(), terms.getLast(), false)
                 : null;
+    }
+
+    /**
+     * The bits that two numbers share count whole, and the others half. With no instruction of its
+     * own, this pays only where the operands and the result are all narrow.
+     */
+    private @Nullable PlanValue halvedSum(PlanValue sum) {
+        if (bits.demanded(value) > narrow.bits()
+                || !(sum.op() instanceof Binary(var op, var left, var right, _) && op == ADD)
+                || !(left.op() instanceof Op.Cast(var extension, var a, _) && a.type() == narrow)
+                || !(right.op() instanceof Op.Cast(var other, var b, _) && b.type() == narrow)
+                || !extension.isExtension()
+                || extension != other) {
+            return null;
+        }
+        PlanValue half = out.binary(extension == CastOp.SEXT ? ASHR : LSHR, out.xor(a, b), 1);
+        return out.cast(extension, out.add(out.and(a, b), half), value.type().element());
     }
 
     private static List<PlanValue> termsOf(PlanValue sum) {
