@@ -6,8 +6,13 @@ import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import dev.lanewise.driver.report.LoopReport;
 import dev.lanewise.driver.report.Verdict;
+import dev.lanewise.driver.site.ClassRewriter;
+import dev.lanewise.driver.site.HolderCalls;
+import dev.lanewise.driver.site.SiteCalls;
+import dev.lanewise.testing.JavaSource;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import org.junit.jupiter.api.Test;
 
 /** Methods with {@link RandomFlow} verify and behave the same once their loops have sites. */
@@ -22,6 +27,24 @@ class RandomFlowTest {
             advanced += assertDoesNotThrow(() -> compare(classFile), "seed " + seed) ? 1 : 0;
         }
         assertTrue(advanced > METHODS / 3, "kernels ran in only " + advanced + " methods");
+    }
+
+    /** Asking for its methods links a class, and so verifies it. */
+    @Test
+    void theCallsOfARewrittenJarVerify() {
+        int rewritten = 0;
+        for (int seed = 0; seed < METHODS; seed++) {
+            SiteCalls calls = new HolderCalls("Holder", _ -> true);
+            Optional<byte[]> bytes =
+                    ClassRewriter.rewrite(RandomFlow.classFile(seed), calls, true).bytes();
+            if (bytes.isPresent()) {
+                Map<String, byte[]> classes = Map.of("T", bytes.orElseThrow());
+                assertDoesNotThrow(
+                        () -> JavaSource.load(classes, "T").getDeclaredMethods(), "seed " + seed);
+                rewritten++;
+            }
+        }
+        assertTrue(rewritten > METHODS / 2, "only " + rewritten + " methods got a call");
     }
 
     /** Whether a kernel ran. */
