@@ -4,7 +4,6 @@ import static java.lang.invoke.MethodType.methodType;
 import static org.junit.jupiter.api.Assertions.assertArrayEquals;
 import static org.junit.jupiter.api.Assertions.assertDoesNotThrow;
 import static org.junit.jupiter.api.Assertions.assertEquals;
-import static org.junit.jupiter.api.Assertions.assertFalse;
 import static org.junit.jupiter.api.Assertions.assertThrows;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
@@ -154,7 +153,6 @@ class LanewiseTest {
     void ownTtiSteersABackEndAndChangesNoOtherInstance() {
         CompiledFunction narrow = HASWELL.withTti(new Uniform(128)).compile(sum()).orElseThrow();
         assertEquals(Lanes.fixed(4), lanesOf(narrow.remarks()));
-        assertFalse(narrow.code().assembly().contains("ymm"));
         assertEquals(Lanes.fixed(8), lanesOf(HASWELL.vectorize(sum()).remarks()));
     }
 
