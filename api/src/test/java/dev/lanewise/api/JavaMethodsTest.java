@@ -175,6 +175,19 @@ class JavaMethodsTest {
         assertArrayEquals(expected, actual);
     }
 
+    @Test
+    void aNaNBecomesAHalfThatIsOne() throws Throwable {
+        MethodHandle handle =
+                Lanewise.host().link(method(Samples.class, "toHalf")).orElseThrow().handle();
+        for (float x : new float[] {1.5f, -1e9f, Float.NEGATIVE_INFINITY, Float.NaN}) {
+            assertEquals(Float.floatToFloat16(x), (short) handle.invokeExact(x));
+        }
+        for (int bits : new int[] {0x7F80_0001, -1}) {
+            short half = (short) handle.invokeExact(Float.intBitsToFloat(bits));
+            assertTrue(Float.isNaN(Float.float16ToFloat(half)));
+        }
+    }
+
     @ParameterizedTest
     @CsvSource({
         "exact, java.lang.ArithmeticException",

@@ -6,6 +6,10 @@ import java.util.Objects;
 final class Samples {
     private Samples() {}
 
+    static short toHalf(float x) {
+        return Float.floatToFloat16(x);
+    }
+
     static final class Vectorized {
         private Vectorized() {}
 

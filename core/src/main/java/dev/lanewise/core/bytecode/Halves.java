@@ -26,6 +26,7 @@ final class Halves {
     private static final int REBIAS = (127 - 15) << 23;
 
     private static final int INFINITY = 0x7C00;
+    private static final int QUIET_NAN = 0x7E00;
     private static final int FLOAT_INFINITY = 0x7F80_0000;
     private static final int LEAST_NORMAL = 0x0400;
 
@@ -49,11 +50,15 @@ final class Halves {
     }
 
     /**
-     * Rounds to nearest, ties to even. The JVM chooses the bits for a NaN, so that is left to Java.
+     * Rounds to nearest, ties to even. The JVM chooses the bits for a NaN, so that is left to Java
+     * where it can be. Elsewhere they are those of a processor's conversion.
      */
     static Value fromFloat(Iteration ir, Value x) {
         Value magnitude = ir.binary(AND, bits(ir, x), Integer.MAX_VALUE);
-        ir.exitUnless(ir.compare(Relation.SLE, magnitude, FLOAT_INFINITY));
+        Value isNumber = ir.compare(Relation.SLE, magnitude, FLOAT_INFINITY);
+        if (ir.handsBack) {
+            ir.exitUnless(isNumber);
+        }
         Value isOdd = ir.binary(AND, ir.binary(LSHR, magnitude, DROPPED), 1);
         Value raised = ir.add(ir.binary(ADD, magnitude, (1 << (DROPPED - 1)) - 1 - REBIAS), isOdd);
         Value normal = ir.binary(SMIN, ir.binary(LSHR, raised, DROPPED), INFINITY);
@@ -64,7 +69,12 @@ final class Halves {
         Value subnormal = ir.binary(SUB, bits(ir, shifted), Float.floatToRawIntBits(0.5f));
         Value isSmall = ir.compare(Relation.SLT, magnitude, (LEAST_NORMAL << DROPPED) + REBIAS);
         Value sign = ir.binary(AND, ir.binary(LSHR, bits(ir, x), 16), 0x8000);
-        Value half = ir.binary(OR, ir.select(isSmall, subnormal, normal), sign);
+        Value unsigned = ir.select(isSmall, subnormal, normal);
+        if (!ir.handsBack) {
+            Value payload = ir.binary(AND, ir.binary(LSHR, magnitude, DROPPED), LEAST_NORMAL - 1);
+            unsigned = ir.select(isNumber, unsigned, ir.binary(OR, payload, QUIET_NAN));
+        }
+        Value half = ir.binary(OR, unsigned, sign);
         return ir.cast(CastOp.SEXT, ir.cast(CastOp.TRUNC, half, I16), I32);
     }
 

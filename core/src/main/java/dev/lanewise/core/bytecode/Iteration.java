@@ -42,6 +42,9 @@ final class Iteration implements Emitter<Value> {
     /** The way on from a failed check. A loop has one, which hands the state back to Java. */
     Link exit = new Link();
 
+    /** False in a whole method, where the exit is a fault and so only for what Java throws on. */
+    boolean handsBack = true;
+
     private final IrBuilder builder;
     private final boolean reassociates;
     private final Emitter<Value> folder;

@@ -47,6 +47,7 @@ public final class MethodReader {
                             callees,
                             new Survey(),
                             BytecodeLoop.allowsReordering(code));
+            translation.ir.handsBack = false;
             FrameState frame = parameters(method, code, translation.invariants);
             if (MethodBody.translate(translation, code, frame) instanceof FrameState end) {
                 translation.builder.ret(result.getSize() == 0 ? null : end.popValue());
