@@ -4,10 +4,14 @@ import dev.lanewise.core.Outcome;
 import dev.lanewise.core.Refusal;
 import dev.lanewise.core.Refusal.Kind;
 import dev.lanewise.core.analysis.Graphs;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalLong;
+import java.util.Set;
 import java.util.function.Function;
 import java.util.stream.Stream;
 import org.objectweb.asm.tree.FieldNode;
@@ -43,7 +47,7 @@ public record ClassPathLinkage(
                 field.name().equals(ASSERTIONS_DISABLED)
                         ? OptionalLong.of(1)
                         : OptionalLong.empty();
-        for (String type : Graphs.reversePostorder(field.owner(), this::parents)) {
+        for (String type : searchedForField(field.owner())) {
             Optional<FieldNode> declared =
                     classes.apply(type).flatMap(it -> it.field(field.name(), field.descriptor()));
             if (declared.isPresent()) {
@@ -51,6 +55,19 @@ public record ClassPathLinkage(
             }
         }
         return Outcome.of(new Field(field.owner(), 0, constant));
+    }
+
+    /** In the JVM's order: a type, then all above each of its interfaces, then its superclass. */
+    private Set<String> searchedForField(String owner) {
+        Set<String> order = new LinkedHashSet<>();
+        Deque<String> pending = new ArrayDeque<>(List.of(owner));
+        while (!pending.isEmpty()) {
+            String type = pending.pop();
+            if (order.add(type)) {
+                parents(type).reversed().forEach(pending::push);
+            }
+        }
+        return order;
     }
 
     private List<String> parents(String type) {

@@ -81,11 +81,7 @@ final class Initializers {
 
     /** Whether a class's initialization has begun by the time that the loop's method runs. */
     private boolean hasStarted(String name) {
-        return Graphs.reversePostorder(owner.name(), this::superclassOf).contains(name);
-    }
-
-    private List<String> superclassOf(String name) {
-        return jar.find(name).flatMap(type -> type.input.file().superclass()).stream().toList();
+        return jar.superclasses(owner.name()).contains(name);
     }
 
     private static Optional<String> cannotTell(String name, String predicate) {

@@ -124,6 +124,13 @@ final class InputJar {
                                         : Optional.of("is not included"));
     }
 
+    /** A type and the classes above it, the nearest first, up to the first that is unknown. */
+    List<String> superclasses(String type) {
+        return Graphs.reversePostorder(
+                type,
+                name -> find(name).flatMap(it -> it.input.file().superclass()).stream().toList());
+    }
+
     /** A type and the jar's classes below it, the nearest first. */
     List<String> subtypes(String type) {
         return Graphs.reversePostorder(type, it -> directSubtypes.getOrDefault(it, List.of()));

@@ -164,14 +164,17 @@ final class JarLinkage implements Linkage {
         return Optional.of(unknown(Kind.CALL, OBJECT));
     }
 
-    /** A type and those above it, each superclass ahead of the interfaces beside it. */
-    private List<String> lineageOf(String type) {
-        return Graphs.reversePostorder(
-                type,
-                name ->
-                        jar.find(name)
-                                .map(it -> it.input.file().directSupertypes())
-                                .orElse(List.of()));
+    /** A type and those above it as the JVM searches them for a method: classes come first. */
+    private SequencedSet<String> lineageOf(String type) {
+        SequencedSet<String> lineage = new LinkedHashSet<>(jar.superclasses(type));
+        lineage.addAll(
+                Graphs.reversePostorder(
+                        type,
+                        name ->
+                                jar.find(name)
+                                        .map(it -> it.input.file().directSupertypes())
+                                        .orElse(List.of())));
+        return lineage;
     }
 
     private Optional<Refusal> checkUse(

@@ -198,6 +198,45 @@ class OptimizedJarTest {
     }
 
     @Test
+    void looksForAFieldInInterfacesBeforeTheSuperclass() throws Exception {
+        String hidden =
+                """
+                class Hidden {
+                    static class Base implements Face { private static int factor = 2; }
+                    interface Face { int factor = "three".length() - 2; }
+                    static class Both extends Base implements Face {}
+                    static int sum(int[] a) { int s = 0; for (int x : a) s += (x + 1) * Both.factor; return s; }
+                    static int run() { return Base.factor + Face.factor + sum(new int[1000]); }
+                }
+                """;
+        try (LoadedJars program = eager(jars.optimize(jars.compile(11, hidden)).jar())) {
+            assertEquals(3005, program.call("Hidden", "run"));
+            assertCalls(1, "sum", program);
+        }
+    }
+
+    @Test
+    void anInterfacesStaticMethodDoesNotHideASuperclasssInitializer() throws Exception {
+        String twins =
+                """
+                class Twins {
+                    static String log = "";
+                    static class Base { static { log += "!"; } static int same(int x) { return x; } }
+                    interface Face { static int same(int x) { return -x; } }
+                    static class Both extends Base implements Face {}
+                    static int sum(int[] a) { int s = 0; for (int x : a) s += Both.same(x + 1); return s; }
+                    static String run() { return sum(new int[1024]) + log; }
+                }
+                """;
+        try (LoadedJars program = eager(jars.optimize(jars.compile(8, twins)).jar())) {
+            assertEquals("1024!", program.call("Twins", "run"));
+            assertCalls(0, "sum", program);
+            assertEquals("1024!", program.call("Twins", "run"));
+            assertCalls(1, "sum", program);
+        }
+    }
+
+    @Test
     void waitsUntilTheProgramHasInitializedAClass() throws Exception {
         try (LoadedJars program = eager(whole)) {
             assertEquals("1000", program.call(MAIN, "untouched"));
