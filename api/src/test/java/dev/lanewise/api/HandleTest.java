@@ -15,7 +15,9 @@ import dev.lanewise.core.interpret.Memory;
 import dev.lanewise.core.interpret.UndefinedBehaviour;
 import dev.lanewise.core.ir.Function;
 import dev.lanewise.core.ir.IrModule;
+import dev.lanewise.core.ir.Relation;
 import dev.lanewise.core.ir.Type.Scalar;
+import dev.lanewise.core.ir.Value;
 import dev.lanewise.core.opt.Cleanup;
 import dev.lanewise.core.text.IrParser;
 import dev.lanewise.transforms.Options;
@@ -198,6 +200,69 @@ class HandleTest {
                     IndexOutOfBoundsException.class,
                     () -> handle.invoke(at, new float[] {7}, copied));
             assertEquals(List.of(7f, 0f), List.of(copied[149], copied[150]));
+        }
+    }
+
+    /** The low half of the index is in range, and the condition keeps the load from running. */
+    @Test
+    void aWideIndexIsNotJudgedByItsLowHalf() throws Throwable {
+        FunctionBuilder f = new FunctionBuilder("far", Scalar.VOID);
+        FunctionBuilder.Array a = f.array("a", Scalar.I32);
+        FunctionBuilder.Array out = f.array("out", Scalar.I32);
+        f.forEach(
+                a.length(),
+                i -> {
+                    Value near = a.get(i);
+                    Value far =
+                            f.add(
+                                    f.mul(f.resize(i, Scalar.I64, true), f.i64((1L << 32) + 1)),
+                                    f.i64(1L << 46));
+                    f.when(f.compare(Relation.SLT, near, 0), () -> out.set(i, a.get(far)));
+                });
+        MethodHandle handle =
+                vectorized(f.returning(), methodType(void.class, int[].class, int[].class));
+        int[] values = new int[200];
+        handle.invokeExact(values, new int[200]);
+        values[150] = -1;
+        assertThrows(IndexOutOfBoundsException.class, () -> handle.invoke(values, new int[200]));
+    }
+
+    /** The file is sparse, and its mapping only stands in for 16 GB of memory. */
+    @Test
+    @SuppressWarnings("restricted")
+    void aStrideReachesPastTwoBillionElements(@TempDir Path folder) throws Throwable {
+        Function column =
+                parse(
+                        """
+                        define i32 @f(ptr %cells, i64 %rows) {
+                        entry:
+                          br label %loop
+                        loop:
+                          %i = phi i64 [ 0, %entry ], [ %next, %loop ]
+                          %sum = phi i32 [ 0, %entry ], [ %more, %loop ]
+                          %p = getelementptr [33554432 x i32], ptr %cells, i64 %i
+                          %x = load i32, ptr %p
+                          %more = add i32 %sum, %x
+                          %next = add i64 %i, 1
+                          %again = icmp slt i64 %next, %rows
+                          br i1 %again, label %loop, label %done
+                        done:
+                          ret i32 %more
+                        }
+                        """);
+        MethodHandle handle =
+                vectorized(column, methodType(int.class, MemorySegment.class, long.class));
+        long rows = 128;
+        try (Arena arena = Arena.ofConfined();
+                FileChannel file =
+                        FileChannel.open(
+                                Files.createFile(folder.resolve("cells")),
+                                StandardOpenOption.READ,
+                                StandardOpenOption.WRITE)) {
+            long start = file.map(FileChannel.MapMode.READ_WRITE, 0, rows << 27, arena).address();
+            MemorySegment cells = MemorySegment.ofAddress(start).reinterpret(rows << 27);
+            cells.set(JAVA_INT, 100L << 27, 7);
+            assertEquals(7, (int) handle.invokeExact(cells, rows));
         }
     }
 

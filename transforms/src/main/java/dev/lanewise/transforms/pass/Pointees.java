@@ -6,6 +6,7 @@ import dev.lanewise.core.analysis.UnderlyingObjects;
 import dev.lanewise.core.ir.Function;
 import dev.lanewise.core.ir.Op.*;
 import dev.lanewise.core.ir.Pointee;
+import dev.lanewise.core.ir.Type.Scalar;
 import dev.lanewise.vplan.Plan;
 import dev.lanewise.vplan.PlanValue;
 import dev.lanewise.vplan.Recipe.*;
@@ -52,6 +53,13 @@ public final class Pointees {
                 ? new Extent(
                         memory, plan.liveIn(function.parameters().get(memory.lengthParameter())))
                 : null;
+    }
+
+    /** Whether an {@code i32} can count all that may be read at any time from a root on. */
+    public boolean hasIntIndexes(PlanValue root) {
+        return of(root) instanceof Pointee.Counted memory
+                ? function.parameters().get(memory.lengthParameter()).type() == Scalar.I32
+                : readableBytes(root) > 0 && readableBytes(root) <= Integer.MAX_VALUE;
     }
 
     /** How many bytes from a root on may be read at any time, if it is no Java array. */

@@ -99,7 +99,12 @@ final class ClosedForms {
             if (!base.equals(root) || (scale != bytes && scale != extent.memory().unitBytes())) {
                 return false;
             }
-            index = algebra.resize(evolution.of(wide), length.type(), true);
+            index = evolution.of(wide);
+            // The low half of a wider index may be in range although the whole is not.
+            if (!algebra.rangeOf(index).isWithin(Integer.MIN_VALUE, Scalar.I32.unsigned(-1))) {
+                length = algebra.resize(length, Scalar.I64, true);
+            }
+            index = algebra.resize(index, length.type(), true);
             step = scale;
         }
         Margins<PlanValue> claims = trips.propose();

@@ -7,6 +7,7 @@ import dev.lanewise.core.ir.Op.*;
 import dev.lanewise.core.ir.Relation;
 import dev.lanewise.core.ir.Type;
 import dev.lanewise.core.ir.Type.Scalar;
+import dev.lanewise.transforms.pass.Pointees;
 import dev.lanewise.vplan.Plan;
 import dev.lanewise.vplan.PlanEditor;
 import dev.lanewise.vplan.PlanValue;
@@ -41,9 +42,11 @@ final class WideMemory {
     private record Indexed(PlanValue base, PlanValue indexes) {}
 
     private final Widening widening;
+    private final Pointees pointees;
     private final Map<PlanValue, List<PlanValue>> loadedRuns = new HashMap<>();
 
-    WideMemory(Widening widening) {
+    WideMemory(Widening widening, Pointees pointees) {
+        this.pointees = pointees;
         this.widening = widening;
     }
 
@@ -245,7 +248,8 @@ final class WideMemory {
     private Indexed indexed(PlanValue address, Scalar element) {
         if (address.recipe()
                 instanceof Address(var base, var stride, var displacement, var inArray)) {
-            Scalar type = inArray ? Scalar.I32 : Scalar.I64;
+            boolean isNear = inArray && pointees.hasIntIndexes(Pointees.rootOf(address));
+            Scalar type = isNear ? Scalar.I32 : Scalar.I64;
             PlanValue step = out().constant(type, stride / element.bytes());
             return new Indexed(
                     out().offset(widening.copyOf(base), out().i64(displacement), 1),

@@ -51,8 +51,8 @@ public final class Widening {
     private boolean hasSerialPart;
     private final Map<PlanValue, PlanValue> serialPhis = new LinkedHashMap<>();
 
-    private Widening(LoopRegion source) {
-        this.source = source;
+    private Widening(Draft draft) {
+        source = draft.loop();
         plan.entry()
                 .connect(new BasicBlock("preheader"))
                 .connect(loop)
@@ -60,11 +60,11 @@ public final class Widening {
         ahead = PlanEditor.atEnd(plan, loop.preheader());
         body = PlanEditor.atEnd(plan, loop.header());
         out = PlanEditor.atEnd(plan, plan.entry());
-        memory = new WideMemory(this);
+        memory = new WideMemory(this, draft.pointees());
     }
 
     public static void run(Draft draft) {
-        Widening pass = new Widening(draft.loop());
+        Widening pass = new Widening(draft);
         pass.widenAll(draft.plan().entry(), pass.out);
         pass.widenAll(pass.source.preheader(), pass.ahead);
         pass.widenAll(pass.source.header(), pass.body);
