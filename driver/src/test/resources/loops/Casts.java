@@ -131,4 +131,10 @@ class Casts {
             y[i] = Double.longBitsToDouble(b[i] >>> 2);
         }
     }
+
+    // The high bits of each cast show only if its result is used as an int.
+    // remark: vectorized
+    static void narrowedAndWidenedAgain(int[] a, int[] b, int n) {
+        for (int i = 0; i < n; i++) b[i] = (char) a[i] + 3 * (short) b[i] + 5 * (byte) a[i];
+    }
 }

@@ -159,4 +159,14 @@ class Narrow {
         for (int i = 0; i < n; i++) max = (byte) Math.max(max, a[i]);
         return max;
     }
+
+    // A shift to the right brings down bits that a byte would have lost.
+    // remark: vectorized
+    static void middleBits(byte[] a, byte[] b, byte[] c, int n) {
+        for (int i = 0; i < n; i++) {
+            int x = a[i], y = b[i];
+            b[i] = (byte) (x * y >>> 4);
+            c[i] = (byte) (x + y >> 1);
+        }
+    }
 }

@@ -206,4 +206,14 @@ class MoreNests {
             out[row] = sum;
         }
     }
+
+    // A lane whose row had ended would keep loading, past what has been checked for it.
+    // outer remark: changes from row to row
+    static void shrinkingRows(int[] a, int[] out, int n) {
+        for (int i = 0; i < n; i++) {
+            int hash = 1;
+            for (int k = 0; k < n - i; k++) hash = (hash ^ a[i + k]) * 31;
+            out[i] = hash;
+        }
+    }
 }

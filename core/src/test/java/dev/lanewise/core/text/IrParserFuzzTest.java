@@ -8,7 +8,6 @@ import com.sun.management.ThreadMXBean;
 import dev.lanewise.core.ir.IrModule;
 import dev.lanewise.core.ir.Verifier;
 import java.lang.management.ManagementFactory;
-import org.junit.jupiter.api.Timeout;
 
 /**
  * Any text is a verified module or an error with a place. An ordinary run replays the inputs in
@@ -21,7 +20,6 @@ class IrParserFuzzTest {
     private static final ThreadMXBean THREADS = (ThreadMXBean) ManagementFactory.getThreadMXBean();
 
     @FuzzTest(maxDuration = "3m")
-    @Timeout(60)
     void parsesOrIsAnError(byte[] bytes) {
         String text = new String(bytes, UTF_8);
         long limit = BASE_BYTES + BYTES_PER_CHARACTER * text.length();

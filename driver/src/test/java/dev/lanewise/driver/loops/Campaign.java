@@ -81,6 +81,8 @@ final class Campaign {
         command.addAll(ManagementFactory.getRuntimeMXBean().getInputArguments());
         command.addAll(
                 List.of(
+                        // C2's own vectorizer has bugs, and plain Java is the oracle.
+                        "-XX:-UseSuperWord",
                         "-XX:+DisplayVMOutputToStderr",
                         "-XX:+ErrorFileToStderr",
                         "-XX:-CreateCoredumpOnCrash",

@@ -40,6 +40,7 @@ final class GuardedJvm {
     private final Map<String, String> environment;
     private final int generalRegisters;
     private @Nullable Connection connection;
+    private long calls;
 
     private GuardedJvm(Path java, Map<String, String> environment, Architecture architecture) {
         this.java = java;
@@ -82,16 +83,22 @@ final class GuardedJvm {
 
     /** Runs the code on copies, which only shows that it stays inside them. */
     ToLongFunction<Object[]> rehearsal(byte[] code) {
-        AtomicInteger calls = new AtomicInteger();
+        AtomicInteger seen = new AtomicInteger();
         return arguments -> {
-            if (calls.incrementAndGet() < ALWAYS_REHEARSED || calls.get() % LATER_INTERVAL == 0) {
+            if (seen.incrementAndGet() < ALWAYS_REHEARSED || seen.get() % LATER_INTERVAL == 0) {
                 run(code, new GuardedCall(arguments), List.of(Side.values()));
             }
             return 0;
         };
     }
 
+    /** How many calls it has run, whether or not they advanced a loop. */
+    long calls() {
+        return calls;
+    }
+
     private byte[] run(byte[] code, GuardedCall call, List<Side> sides) {
+        calls++;
         try {
             if (connection == null) {
                 connection = new Connection();

@@ -63,6 +63,7 @@ final class Harness {
             Method plain = subject.in(file.plain());
             Method rewritten = subject.in(loader);
             CallBudget budget = new CallBudget();
+            long emulatedBefore = emulatedCalls();
             for (Scenario scenario : Scenario.values()) {
                 if (!subject.directives().runs(scenario)) {
                     continue;
@@ -70,7 +71,8 @@ final class Harness {
                 for (Trial planned :
                         scenario.trials(subject.name().hashCode(), engine.thinning())) {
                     Trial trial = engine.thinning() == 1 ? planned : budget.fit(planned);
-                    budget.spent(trial, compare(subject, plain, rewritten, trial));
+                    long advances = compare(subject, plain, rewritten, trial);
+                    budget.spent(trial, Math.max(advances, emulatedCalls() - emulatedBefore));
                 }
             }
         } catch (ReflectiveOperationException e) {
@@ -82,7 +84,11 @@ final class Harness {
         return loops.stream().anyMatch(Harness::advanced);
     }
 
-    /** Returns the number of kernel calls in the method so far. */
+    private long emulatedCalls() {
+        return engine.emulator().map(GuardedJvm::calls).orElse(0L);
+    }
+
+    /** Returns the number of kernel calls that have advanced the method's loops so far. */
     private long compare(Case subject, Method plain, Method rewritten, Trial trial)
             throws ReflectiveOperationException {
         Directives directives = subject.directives();
