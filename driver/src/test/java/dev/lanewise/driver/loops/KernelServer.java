@@ -44,7 +44,7 @@ final class KernelServer {
     static final int WORDS = 64;
 
     /** The size of a room, and of a guard. */
-    static final int ROOM = 1 << 21;
+    static final int ROOM = 1 << 23;
 
     private static final int ROOMS = WORDS - REAL_REGISTERS;
     private static final int PROT_NONE = 0;
