@@ -122,10 +122,14 @@ public final class RacedLoops implements IntConsumer, Runnable {
         }
     }
 
+    /** Were the cursor reset ahead of the loop, C2 would never read another thread's value. */
     void atCursor() {
-        cursor = 0;
-        for (int i = 0; i < N; i++) {
-            out[cursor++] = table[i];
+        try {
+            for (int i = 0; i < N; i++) {
+                out[cursor++] = table[i];
+            }
+        } finally {
+            cursor = 0;
         }
     }
 

@@ -13,6 +13,7 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.locks.LockSupport;
 import java.util.function.IntConsumer;
 
 /**
@@ -24,6 +25,9 @@ final class Races {
 
     /** A loop runs on until it has met so many bad inputs, however the threads are scheduled. */
     private static final int EXCEPTIONS = CALLS / 200;
+
+    /** Pauses in every kind of state let a loop meet them even where the threads share a core. */
+    private static final int PAUSE_INTERVAL = 1021;
 
     private Races() {}
 
@@ -85,6 +89,9 @@ final class Races {
     private static void disturb(IntConsumer subject, AtomicBoolean isOver) {
         for (int step = 0; step % 2 != 0 || !isOver.get(); step++) {
             subject.accept(step);
+            if (step % PAUSE_INTERVAL == 0) {
+                LockSupport.parkNanos(1000);
+            }
         }
     }
 
