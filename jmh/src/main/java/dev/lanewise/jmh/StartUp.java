@@ -9,11 +9,16 @@ import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Locale;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
-/** What the agent adds to short programs, each in fresh JVMs: {@code scripts/bench --start-up}. */
+/**
+ * What the agent adds to short programs, each in fresh JVMs: {@code scripts/bench --start-up}.
+ * Arguments are the jars whose classes are loaded, in place of the benchmarks' libraries.
+ */
 public final class StartUp {
     private static final int RUNS = 7;
+    private static final int LOADED_CLASSES = 10_000;
     private static final int MILLISECONDS_PER_TICK = 10;
 
     /** Given an argument, a program ends by printing the size of its live heap. */
@@ -61,8 +66,11 @@ public final class StartUp {
     private StartUp() {}
 
     public static void main(String[] arguments) throws IOException, InterruptedException {
-        List<String> classes =
-                List.copyOf(Libraries.classes(Libraries.withDependencies()).keySet());
+        List<Path> jars =
+                arguments.length == 0
+                        ? Libraries.withDependencies()
+                        : Stream.of(arguments).map(jar -> Path.of(jar).toAbsolutePath()).toList();
+        List<String> classes = evenSample(List.copyOf(Libraries.classes(jars).keySet()));
         List<Program> programs =
                 List.of(
                         new Program("an empty program", "", MAIN.formatted("", "")),
@@ -77,9 +85,16 @@ public final class StartUp {
         for (Program program : programs) {
             try (Sources sources = Sources.compile(program.source)) {
                 Files.write(sources.folder().resolve("classes"), classes);
-                compare(program, sources.folder());
+                compare(program, jars, sources.folder());
             }
         }
+    }
+
+    private static List<String> evenSample(List<String> names) {
+        int count = Math.min(names.size(), LOADED_CLASSES);
+        return IntStream.range(0, count)
+                .mapToObj(i -> names.get((int) ((long) i * names.size() / count)))
+                .toList();
     }
 
     private static String method(int n) {
@@ -106,9 +121,9 @@ public final class StartUp {
                 repeat(classes, n -> "class Loops" + n + " {" + members + "}"));
     }
 
-    private static void compare(Program program, Path folder)
+    private static void compare(Program program, List<Path> jars, Path folder)
             throws IOException, InterruptedException {
-        List<String> plain = command(program);
+        List<String> plain = command(program, jars);
         List<String> withAgent = new ArrayList<>(plain);
         withAgent.add(
                 1, "-javaagent:" + System.getProperty("lanewise.agent") + program.agentOptions);
@@ -126,10 +141,10 @@ public final class StartUp {
                 heapMegabytes(withAgent, folder));
     }
 
-    private static List<String> command(Program program) {
+    private static List<String> command(Program program, List<Path> jars) {
         StringBuilder classPath = new StringBuilder(".");
         if (program.source.contains(LOAD_CLASSES)) {
-            Libraries.withDependencies().forEach(jar -> classPath.append(':').append(jar));
+            jars.forEach(jar -> classPath.append(':').append(jar));
         }
         String java = Path.of(System.getProperty("java.home"), "bin", "java").toString();
         return List.of(java, "--enable-native-access=ALL-UNNAMED", "-cp", "" + classPath, "Main");
