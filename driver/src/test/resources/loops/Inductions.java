@@ -1,4 +1,16 @@
 class Inductions {
+    // The unused loads share the start of their index with `i`.
+    // remark: either
+    static Object[] startSharedWithDeadLoads(int n, int q, char[] a, char[] b, short[] c) {
+        int i = 0;
+        long count = 31;
+        for (long wide = 0; wide < n; wide++) {
+            i = (int) wide;
+            count += a[q + i] >= 0 || (double) b[i] == (double) c[i] ? 0 : 1;
+        }
+        return new Object[] {i, count};
+    }
+
     // The counts of both exits and of the bounds checks become one limit.
     // not after count: exit-if
     // after count: llvm.smin

@@ -38,7 +38,7 @@ final class ClosedForms {
     private final ScevAlgebra<PlanValue> algebra;
     private final TripCount<PlanValue> trips;
     private final PlanEditor ahead;
-    private final Expander<PlanValue> invariants;
+    private Expander<PlanValue> invariants;
 
     ClosedForms(Draft draft, ScalarEvolution<PlanValue> evolution, TripCount<PlanValue> trips) {
         this.draft = draft;
@@ -153,6 +153,8 @@ final class ClosedForms {
             finish(induction.phi(), induction.closedForm());
         }
         Simplification.removeDead(draft.plan());
+        // What was expanded for the address of an unused load has just been removed.
+        invariants = new Expander<>(ahead);
 
         // All is described before anything changes, since the evolution cannot see through Steps.
         List<PlanValue> values = loop.values();
