@@ -48,7 +48,7 @@ record Cpu(String name, Set<Feature> features, String timings, @Nullable Signatu
                             with(ICE_LAKE, AVXVNNI),
                             "sapphirerapids",
                             intel(0x8F, 0xCF, 0xAD, 0xAE)),
-                    new Cpu("znver3", V3, "znver4", amd(0x19, _ -> true)),
+                    new Cpu("znver3", V3, "znver3", amd(0x19, _ -> true)),
                     new Cpu(
                             "znver4",
                             ICE_LAKE,
