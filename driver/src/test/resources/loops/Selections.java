@@ -141,4 +141,62 @@ class Selections {
         for (int i = 0; i < n; i++) if (a[i] > max) max = a[i] - 3;
         return max;
     }
+
+    // remark: vectorized
+    static int bestLoadedAgain(int[] a, int p, int n) {
+        int best = p;
+        for (int i = 0; i < n; i++) if (a[i] < a[best]) best = i;
+        return best;
+    }
+
+    // remark: vectorized
+    static int lastOfEqualBests(byte[] a, int p, int n) {
+        int best = p;
+        for (int i = n - 1; i >= 0; i--) if ((a[best] & 0xFF) <= (a[i] & 0xFF)) best = i;
+        return best;
+    }
+
+    // remark: vectorized
+    static int pivot(double[] a, int offset, int p, int n) {
+        int best = p;
+        for (int i = 1; i < n; i++) {
+            if (Math.abs(a[offset + i]) > Math.abs(a[offset + best])) best = i;
+        }
+        return best;
+    }
+
+    // remark: vectorized
+    static int bestOfTwoArraysUntilZero(short[] a, short[] b, byte[] more, int n) {
+        int best = 0;
+        for (int i = 0; i < n && more[i] != 0; i++) if (a[i] - b[i] > a[best] - b[best]) best = i;
+        return best;
+    }
+
+    // remark: depends on
+    static int bestOfAnotherArray(int[] a, int[] b, int n) {
+        int best = 0;
+        for (int i = 0; i < n; i++) if (a[i] < b[best]) best = i;
+        return best;
+    }
+
+    // remark: depends on
+    static int bestThatMayBeOverwritten(int[] a, int[] out, int n) {
+        int best = 0;
+        for (int i = 0; i < n; i++) {
+            if (a[i] < a[best]) best = i;
+            out[i] = i;
+        }
+        return best;
+    }
+
+    // remark: depends on
+    static int bestThatIndexesMore(int[] a, int[] b, int n) {
+        int best = 0;
+        int sum = 0;
+        for (int i = 0; i < n; i++) {
+            sum += b[best];
+            if (a[i] < a[best]) best = i;
+        }
+        return sum;
+    }
 }

@@ -12,6 +12,7 @@ import dev.lanewise.transforms.order.MemoryOrder;
 import dev.lanewise.transforms.order.RepeatedLoads;
 import dev.lanewise.transforms.pass.Draft;
 import dev.lanewise.transforms.pass.Pass;
+import dev.lanewise.transforms.prepare.BestSoFar;
 import dev.lanewise.transforms.prepare.CarriedThroughMemory;
 import dev.lanewise.transforms.prepare.ChosenAddresses;
 import dev.lanewise.transforms.prepare.Classification;
@@ -52,6 +53,7 @@ final class Pipeline {
             List.of(
                     required("if-convert", BRANCHING, PREDICATED, IfConversion::run),
                     optional("choices", PREDICATED, ChosenAddresses::run),
+                    optional("best", PREDICATED, BestSoFar::run),
                     checked("count", PREDICATED, COUNTED, TripCounting::run),
                     optional("forward", COUNTED, MemoryForwarding::run),
                     optional("bytes", COUNTED, ByteOrder::run),
