@@ -44,7 +44,7 @@ class Plans {
         }
     }
 
-    // Both stores share one branch for each lane.
+    // Both stores share one test for each lane.
     // targets: x86-64-v2, armv8-a
     // options: lanes 4, unroll 1, tail scalar
     // after replicate: replicate x 4
@@ -193,5 +193,34 @@ class Plans {
             between[i] = 0;
             out[i] = a[i];
         }
+    }
+
+    // options: cost-model
+    // targets: x86-64-v2, x86-64-v3
+    // after replicate: alloca
+    // remark: vectorized
+    static void inactiveLanesGoToTheSink(byte[] a, byte[] out, int n) {
+        for (int i = 0; i < n; i++) if (a[i] > 0) out[i] = a[i];
+    }
+
+    // targets: x86-64-v2, x86-64-v3, armv8-a
+    // options: lanes 16, unroll 1, tail scalar
+    // after replicate: some
+    // remark: vectorized
+    static int compressesLaneByLane(short[] a, short[] out, int to, int n) {
+        for (int i = 0; i < n; i++) if (a[i] < -100) out[to++] = a[i];
+        return to;
+    }
+
+    // remark: vectorized
+    static int compressesTwoArraysLaneByLane(byte[] a, double[] b, byte[] out, double[] copy, int n) {
+        int k = 0;
+        for (int i = 0; i < n; i++) {
+            if (a[i] > 0) {
+                out[k] = a[i];
+                copy[k++] = b[i];
+            }
+        }
+        return k;
     }
 }

@@ -154,6 +154,11 @@ final class Pipeline<R extends Row> implements Backend, TargetTransformInfo {
     }
 
     @Override
+    public boolean hasSlowMaskedStores() {
+        return target.hasSlowMaskedStores();
+    }
+
+    @Override
     public int registersThatRepeat() {
         return target.registersThatRepeat();
     }

@@ -11,6 +11,7 @@ import dev.lanewise.core.ir.BinaryOp;
 import dev.lanewise.core.ir.Op.AnyLane;
 import dev.lanewise.core.ir.Op.Binary;
 import dev.lanewise.core.ir.Op.Compare;
+import dev.lanewise.core.ir.Op.ExtractLane;
 import dev.lanewise.core.ir.Relation;
 import dev.lanewise.core.ir.Type.Scalar;
 import dev.lanewise.core.ir.Value;
@@ -29,6 +30,8 @@ record FlagTests(Builder out, Masks masks) {
                                     ? compareFloats(relation, left, right)
                                     : compare(relation, left, right);
                     case AnyLane(var mask) -> masks.testAny(mask);
+                    case ExtractLane(var mask, int lane) when lane >= 0 && lane < Integer.SIZE ->
+                            masks.testLane(mask, lane);
                     default -> {
                         out.effect(TEST, Byte.SIZE, out.operand(tested), out.operand(tested));
                         yield Condition.NOT_EQUAL;

@@ -95,6 +95,20 @@ record LaneMoves(Builder out) {
                         imm(within));
     }
 
+    /**
+     * An integer lane with others above it. Neighbours share the slow move to a general register.
+     */
+    Register extractUnmasked(Value vector, int lane) {
+        int offset = lane * vector.type().laneBits() / Byte.SIZE;
+        Register piece = bytesFrom(vector, offset - offset % XMM_BYTES, XMM);
+        Register word =
+                offset % XMM_BYTES < Long.BYTES
+                        ? out.general(MOVQ, XMM, use(piece))
+                        : out.general(PEXTRQ, XMM, use(piece), imm(1));
+        int shift = offset % Long.BYTES * Byte.SIZE;
+        return shift == 0 ? word : out.update(SHR, Long.SIZE, word, imm(shift));
+    }
+
     /** A piece of a vector in the low part of a register. */
     Register bytesFrom(Value vector, int offset, int pieceBits) {
         Register piece = out.register(vector);

@@ -143,6 +143,16 @@ record Masks(Builder out, Comparisons comparisons) {
         return Condition.NOT_EQUAL;
     }
 
+    /** Sets the flags, and returns their state if one of the first 32 lanes is set. */
+    Condition testLane(Value mask, int lane) {
+        out.effect(
+                TEST,
+                Integer.SIZE,
+                use(toInteger(mask)),
+                imm(1 << (lane * bitsPerLane(mask.type()))));
+        return Condition.NOT_EQUAL;
+    }
+
     /** A bit just past the last lane stops the count, and hides the unknown bits above. */
     Register firstLane(Value mask) {
         int perLane = bitsPerLane(mask.type());

@@ -16,6 +16,7 @@ import dev.lanewise.codegen.machine.Operand.Tied;
 import dev.lanewise.codegen.machine.Register;
 import dev.lanewise.codegen.target.Address;
 import dev.lanewise.core.ir.Op.Cast;
+import dev.lanewise.core.ir.Op.ExtractLane;
 import dev.lanewise.core.ir.Type;
 import dev.lanewise.core.ir.Type.Vector;
 import dev.lanewise.core.ir.Value;
@@ -78,6 +79,10 @@ record MemoryAccesses(Builder out, Masks masks, Casts casts) {
             } else {
                 out.selection.emit(maskedMove(type), address, use(enabled), out.operand(data));
             }
+        } else if (X86Selector.isGeneral(type)
+                && out.folded(data) instanceof ExtractLane(var vector, int lane)) {
+            int index = Math.floorMod(lane, lanesOf(vector.type()));
+            out.effect(MOV, size, address, use(new LaneMoves(out).extractUnmasked(vector, index)));
         } else if (X86Selector.isGeneral(type)) {
             Immediate constant = ScalarArithmetic.immediate(data);
             out.effect(MOV, size, address, constant != null ? constant : out.operand(data));

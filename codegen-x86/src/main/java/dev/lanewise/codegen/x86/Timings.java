@@ -1,5 +1,8 @@
 package dev.lanewise.codegen.x86;
 
+import static dev.lanewise.codegen.x86.InstructionSet.XMM;
+import static dev.lanewise.codegen.x86.InstructionSet.YMM;
+
 import dev.lanewise.codegen.cost.CpuModel;
 import dev.lanewise.codegen.cost.Timing;
 import dev.lanewise.codegen.machine.Instruction;
@@ -34,6 +37,9 @@ final class Timings {
                     TimingClass.SCATTER_32,
                     TimingClass.SCATTER_64);
 
+    /** The most micro-operations that a decoder makes of one instruction. */
+    private static final int MOST_DECODED = 4;
+
     /** The powers of two up to the size of a {@code zmm} register. */
     private static final int SIZES = 10;
 
@@ -58,7 +64,9 @@ final class Timings {
         }
         boolean stores = InstructionSet.isMemory(operands.getFirst()) && !variant.writesFlags();
         if (own == TimingClass.VECTOR_MASKED_MOVE) {
-            return line(stores ? TimingClass.VECTOR_MASKED_STORE : own, bits);
+            // Where a store is microcoded, its time goes with the number of lanes.
+            int asDoubleWords = variant.opcode() == Opcode.VMASKMOVPD ? bits / 2 : bits;
+            return stores ? line(TimingClass.VECTOR_MASKED_STORE, asDoubleWords) : line(own, bits);
         }
         boolean general = variant.opcode().encodings().getFirst().vectorBits() == 0;
         Timing access =
@@ -69,7 +77,14 @@ final class Timings {
             return access;
         }
         double slots = stores ? access.microOps() : line(TimingClass.FOLDED_LOAD, bits).microOps();
-        return line(own, bits).plus(new Timing(0, 0, slots, access.demands()));
+        // The load of an extension puts each half of the data where it is needed.
+        boolean extendsLoad =
+                variant.opcode().name().startsWith("PMOV") && own == TimingClass.SHUFFLE_ACROSS;
+        return line(own, extendsLoad ? XMM : bits).plus(new Timing(0, 0, slots, access.demands()));
+    }
+
+    boolean isMicrocoded(TimingClass timingClass) {
+        return line(timingClass, YMM).microOps() > MOST_DECODED;
     }
 
     private static boolean hasMemory(FlatList<Operand> operands) {

@@ -49,6 +49,11 @@ record X86Machine(
     }
 
     @Override
+    public boolean hasSlowMaskedStores() {
+        return !isa.hasAvx512() && timings.isMicrocoded(TimingClass.VECTOR_MASKED_STORE);
+    }
+
+    @Override
     public X86Legality legality() {
         return new X86Legality(isa);
     }

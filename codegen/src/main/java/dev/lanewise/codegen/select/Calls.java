@@ -61,6 +61,11 @@ final class Calls<R extends Row> {
             case Symbol symbol -> target.callLowering().addressOf(symbol, selection);
             case Place.OnStack(long offset, _) ->
                     target.callLowering().addressInFrame(argumentBytes + (int) offset, selection);
+            // No instruction sequence keeps anything in the scratch space beyond its own end.
+            case Place.Sink sink ->
+                    target.callLowering()
+                            .addressInFrame(
+                                    selection.scratch((int) sink.bytes()).offset(), selection);
         };
     }
 

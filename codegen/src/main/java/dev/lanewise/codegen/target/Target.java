@@ -30,6 +30,11 @@ public interface Target<R extends Row> {
         return 1;
     }
 
+    /** See {@link TargetTransformInfo#hasSlowMaskedStores}. */
+    default boolean hasSlowMaskedStores() {
+        return false;
+    }
+
     Legality legality();
 
     RegisterFile registers();

@@ -38,8 +38,10 @@ final class Frame {
             long start =
                     switch (((Op.AddressOf<Value>) address.op()).place()) {
                         case Symbol symbol -> surroundings.addressOf(symbol);
-                        case Place.OnStack(_, long bytes) ->
-                                memory.map(MemorySegment.ofArray(new byte[Math.toIntExact(bytes)]));
+                        case Place local ->
+                                memory.map(
+                                        MemorySegment.ofArray(
+                                                new byte[Math.toIntExact(local.bytes())]));
                     };
             of(address).fill(start, false);
         }

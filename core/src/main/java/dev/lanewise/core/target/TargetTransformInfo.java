@@ -54,6 +54,11 @@ public interface TargetTransformInfo {
         return 1;
     }
 
+    /** Whether a masked store that the target has takes about as long as its lanes one by one. */
+    default boolean hasSlowMaskedStores() {
+        return false;
+    }
+
     /** Whether a vector can be told to use only its first lanes at no cost, as on RISC-V. */
     default boolean hasExplicitVectorLength() {
         return false;

@@ -6,7 +6,6 @@ import dev.lanewise.core.ir.Block;
 import dev.lanewise.core.ir.Function;
 import dev.lanewise.core.ir.IrModule;
 import dev.lanewise.core.ir.Op;
-import dev.lanewise.core.ir.Place;
 import dev.lanewise.core.ir.Pointee;
 import dev.lanewise.core.ir.Symbol;
 import dev.lanewise.core.ir.Terminator;
@@ -83,7 +82,7 @@ public final class IrPrinter {
 
     private List<Value> stackObjects() {
         return function.addresses().stream()
-                .filter(it -> it.op() instanceof Op.AddressOf(Place.OnStack _))
+                .filter(it -> !(it.op() instanceof Op.AddressOf(Symbol _)))
                 .toList();
     }
 

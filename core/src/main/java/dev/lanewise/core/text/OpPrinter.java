@@ -68,8 +68,8 @@ public final class OpPrinter<V extends Node<V>> {
                     types.apply(type) + " " + Syntax.literal(type, bits);
             case Parameter(var type, int index) -> "parameter " + types.apply(type) + " " + index;
             case Op.AddressOf(Symbol symbol) -> "ptr " + Syntax.global(symbol);
-            case Op.AddressOf(Place.OnStack(_, long bytes)) ->
-                    "alloca [" + bytes + " x i8], align " + Place.OnStack.ALIGNMENT;
+            case Op.AddressOf(Place local) ->
+                    "alloca [" + local.bytes() + " x i8], align " + Place.OnStack.ALIGNMENT;
             case Phi(var type, _) -> "phi " + types.apply(type);
             case ElementWise<V> each -> elementWise(each);
             case CrossLane<V> across -> crossLane(across);

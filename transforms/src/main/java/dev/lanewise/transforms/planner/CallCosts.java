@@ -36,6 +36,9 @@ final class CallCosts {
     /** Where C2 has vector code too, it keeps the loop until a call is lost in its time. */
     private static final int VECTORS_TO_RIVAL_VECTOR_CODE = 1024;
 
+    private static final int VECTORS_TO_RIVAL_CLUMSY_CODE = 96;
+    private static final double GAIN_OVER_CLUMSY_CODE = 1.5;
+
     private CallCosts() {}
 
     /** The most iterations of one call. */
@@ -56,15 +59,19 @@ final class CallCosts {
                         .plus(kernel.returnType() == Scalar.VOID ? STATE_BUFFER : Cycles.ZERO);
         double gain = rival.scalar().count() - chosen.steadyState().count();
         long trips = Math.max(lanes, (long) Math.ceil(MARGIN * fixed.count() / gain));
-        return rival.vectorizes()
-                ? Math.max(trips, (long) lanes * VECTORS_TO_RIVAL_VECTOR_CODE)
-                : trips;
+        return switch (rival.vectors()) {
+            case NONE -> trips;
+            case CLUMSY -> Math.max(trips, (long) lanes * VECTORS_TO_RIVAL_CLUMSY_CODE);
+            case AS_GOOD -> Math.max(trips, (long) lanes * VECTORS_TO_RIVAL_VECTOR_CODE);
+        };
     }
 
     /** The speed of a long loop, as a multiple of the rival's. */
     static double speedup(Candidate chosen, Rival rival) {
-        return rival.vectorizes()
-                ? 1
-                : rival.scalar().count() / Math.max(chosen.steadyState().count(), 0.001);
+        return switch (rival.vectors()) {
+            case NONE -> rival.scalar().count() / Math.max(chosen.steadyState().count(), 0.001);
+            case CLUMSY -> GAIN_OVER_CLUMSY_CODE;
+            case AS_GOOD -> 1;
+        };
     }
 }

@@ -38,7 +38,7 @@ record Candidate(Variant variant, Choice choice, Cycles mainLoop, Cycles perElem
     /** The candidates as a {@link Trace} sees them. */
     static Costs costs(List<Candidate> all, Candidate best, Rival rival) {
         List<Costs.Row> rows = all.stream().map(Candidate::row).toList();
-        return new Costs(rows, best.row(), rival.scalar(), rival.vectorizes());
+        return new Costs(rows, best.row(), rival.scalar(), rival.vectors() != Rival.Vectors.NONE);
     }
 
     private Costs.Row row() {

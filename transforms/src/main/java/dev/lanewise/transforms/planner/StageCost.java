@@ -20,6 +20,8 @@ record StageCost(Estimate.LoopCost loop, Cycles around, Cycles stall) {
     /** A carried latency of this share of the ports' time leaves the scheduler too little slack. */
     private static final double TIGHT_LATENCY = 0.75;
 
+    private static final double LEAST_GAIN_OF_DOUBLING = 0.025;
+
     /** The code around a loop is a chain of latencies, and other work runs beside it. */
     private static final double EXPOSED_OF_SETUP = 0.5;
 
@@ -59,6 +61,14 @@ record StageCost(Estimate.LoopCost loop, Cycles around, Cycles stall) {
         return loop.carriedLatency().compareTo(loop.throughput().times(TIGHT_LATENCY)) >= 0;
     }
 
+    /** Whether twice the lanes under one counter and branch might save a share worth their code. */
+    boolean gainsByDoubling() {
+        double twice = 2 * expected().count();
+        return unrolled(2, false)
+                .map(doubled -> doubled.expected().count() < twice * (1 - LEAST_GAIN_OF_DOUBLING))
+                .orElse(true);
+    }
+
     /**
      * The cost with two, four or eight times the lanes, if those run side by side without meeting
      * and surely find registers. Each doubling adds a step to the collapsing of what they carry.
@@ -72,7 +82,10 @@ record StageCost(Estimate.LoopCost loop, Cycles around, Cycles stall) {
         return Optional.of(
                 new StageCost(
                         new Estimate.LoopCost(
-                                loop.unrolled().get(doublings - 1), loop.carriedLatency(), 0),
+                                loop.unrolled().get(doublings - 1),
+                                loop.carriedLatency(),
+                                0,
+                                loop.unrolled().subList(doublings, loop.unrolled().size())),
                         around.plus(collapsing),
                         stall));
     }

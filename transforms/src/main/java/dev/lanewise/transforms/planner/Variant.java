@@ -163,7 +163,11 @@ final class Variant {
         return bits >= vectorBits()
                 && bits * unroll <= vectorBits() * MOST_REGISTERS_PER_VALUE
                 && fitsRegisters(half)
-                && (unroll <= USUAL_UNROLLING || costs(half, StageCost::waitsForItself))
+                && costs(
+                        half,
+                        it ->
+                                it.waitsForItself()
+                                        || (unroll <= USUAL_UNROLLING && it.gainsByDoubling()))
                 && costs(lanes.times(unroll), it -> it.loop().spills() == 0);
     }
 

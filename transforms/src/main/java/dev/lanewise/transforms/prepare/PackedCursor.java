@@ -122,7 +122,11 @@ final class PackedCursor {
         return Conditions.implies(mask, moves) && Conditions.implies(moves, mask);
     }
 
+    /** Vectors of a fixed length can always be stored lane by lane. */
     private boolean canPack(MemoryAccess access) {
+        if (access.writes() && draft.target().vectorBits(true) == 0) {
+            return true;
+        }
         PlanEditor probe = PlanEditor.atEnd(draft.plan(), draft.plan().entry());
         Type.Vector type = draft.forBestRegisters().register(access.element());
         PlanValue address = probe.constant(Scalar.PTR, 0);

@@ -6,6 +6,7 @@ import dev.lanewise.core.Refusal;
 import dev.lanewise.core.Refusal.Kind;
 import dev.lanewise.core.ir.Op;
 import dev.lanewise.core.ir.Op.*;
+import dev.lanewise.core.ir.Place;
 import dev.lanewise.core.ir.Type;
 import dev.lanewise.core.ir.Type.Scalar;
 import dev.lanewise.transforms.pass.Draft;
@@ -26,13 +27,18 @@ import org.jspecify.annotations.Nullable;
  * Does lane by lane the memory accesses that the target cannot do as vectors.
  *
  * <pre>
- * masked store   =>   for each lane: if (mask[lane]) address[lane] = data[lane]
+ * masked load    =>   for each lane: if (mask[lane]) result[lane] = address[lane]
+ * masked store   =>   for each lane: *(mask[lane] ? address + lane : sink) = data[lane]
  * </pre>
  *
- * Stores that follow each other under one mask share a region, and so one branch for each lane.
- * That puts them in the order of the scalar loop, which is always right.
+ * A branch would be mispredicted as often as the scalar loop's, so a store has one only if its mask
+ * is invariant. Stores that follow each other under one mask share a region. That puts them in the
+ * order of the scalar loop, which is always right.
  */
 public final class Replication {
+    /** With fewer lanes, a branch on all of them is too often mispredicted. */
+    private static final int FEWEST_LANES_TO_SKIP = 8;
+
     private final Plan plan;
 
     private Replication(Plan plan) {
@@ -57,13 +63,28 @@ public final class Replication {
             runs.getLast().add(value);
             adjacent = true;
         }
-        runs.forEach(new Replication(draft.plan())::replicate);
+        Replication pass = new Replication(draft.plan());
+        for (List<PlanValue> run : runs) {
+            pass.skipIfNoLane(run);
+            pass.replicate(run);
+        }
+        if (draft.target().hasSlowMaskedStores()) {
+            for (PlanValue value : draft.plan().values()) {
+                if (value.recipe().writes() && maskOf(value) != null) {
+                    pass.skipIfNoLane(List.of(value));
+                }
+            }
+        }
         return Optional.empty();
     }
 
     private static boolean hasOneAddressPerLane(Op<PlanValue> op) {
         return switch (op) {
-            case Load<PlanValue> _, Store<PlanValue> _, Gather<PlanValue> _, Scatter<PlanValue> _ ->
+            case Load<PlanValue> _,
+                    Store<PlanValue> _,
+                    Gather<PlanValue> _,
+                    Scatter<PlanValue> _,
+                    CompressStore<PlanValue> _ ->
                     true;
             default -> false;
         };
@@ -92,9 +113,29 @@ public final class Replication {
     }
 
     private static boolean isOneElementPerLane(PlanValue store) {
-        return !(store.op() instanceof Store(var address, var data, _))
-                || (address.recipe() instanceof Address it
+        return store.op() instanceof Scatter<PlanValue>
+                || (store.op() instanceof Store(var address, var data, _)
+                        && address.recipe() instanceof Address it
                         && it.stride() == data.type().element().bytes());
+    }
+
+    /** Stores that seldom happen then cost as little as the scalar loop's predicted branch. */
+    private void skipIfNoLane(List<PlanValue> stores) {
+        PlanValue last = stores.getLast();
+        if (!(unresized(maskOf(last)) instanceof PlanValue mask)
+                || !last.recipe().writes()
+                || mask.loop() == null
+                || mask.op() instanceof ActiveLanes<PlanValue>
+                || ((Type.Wide) mask.type()).lanes().minimum() < FEWEST_LANES_TO_SKIP) {
+            return;
+        }
+        BasicBlock test = Objects.requireNonNull(last.block());
+        BasicBlock rest = test.splitAt(last);
+        BasicBlock work = test.insertAfter(new BasicBlock("some"));
+        test.connect(rest);
+        stores.forEach(store -> work.insert(store, null));
+        PlanEditor out = PlanEditor.atEnd(plan, test);
+        out.add(new Branch(out.emit(new AnyLane<>(mask))));
     }
 
     private void replicate(List<PlanValue> accesses) {
@@ -105,45 +146,61 @@ public final class Replication {
         ReplicateRegion region = block.insertAfter(new ReplicateRegion(type.lanes()));
 
         BasicBlock test = region.firstBasicBlock();
+        PlanEditor start = PlanEditor.atEnd(plan, test);
         PlanValue mask = unresized(maskOf(last));
-        BasicBlock work = mask == null ? test : test.connect(new BasicBlock("active"));
-        BasicBlock merge = mask == null ? test : test.connect(work.connect(new BasicBlock("next")));
-        if (mask != null) {
-            PlanEditor out = PlanEditor.atEnd(plan, test);
-            out.add(new Branch(out.add(new Lane(mask))));
+        PlanValue active = mask == null ? start.always() : start.add(new Lane(mask));
+        boolean branches = mask != null && (!last.recipe().writes() || mask.loop() == null);
+        BasicBlock work = branches ? test.connect(new BasicBlock("active")) : test;
+        BasicBlock merge = branches ? test.connect(work.connect(new BasicBlock("next"))) : test;
+        if (branches) {
+            start.add(new Branch(active));
         }
         for (PlanValue access : accesses) {
-            PlanValue scalar = oneLane(access, PlanEditor.atEnd(plan, work).atLine(access.line()));
+            PlanEditor each = PlanEditor.atEnd(plan, work).atLine(access.line());
             PlanEditor out = PlanEditor.atEnd(plan, merge);
+            Op<PlanValue> op = Objects.requireNonNull(access.op());
+            PlanValue index =
+                    op instanceof CompressStore<PlanValue>
+                            ? countOf(active, start, out)
+                            : indexOf(op, each);
+            PlanValue address =
+                    each.offset(op.operands().getFirst(), index, dataType(op).element().bytes());
             if (access.recipe().writes()) {
+                PlanValue data = op.operands().get(op instanceof Scatter<PlanValue> ? 2 : 1);
+                each.emit(
+                        new Store<>(
+                                branches ? address : orSink(active, address, each),
+                                each.add(new Lane(data)),
+                                null));
                 access.remove();
             } else {
-                PlanValue loaded =
-                        mask == null
-                                ? scalar
-                                : out.add(
-                                        new Recipe.Phi(
-                                                List.of(scalar, out.constant(scalar.type(), 0))));
+                PlanValue loaded = each.load(type.element(), address);
+                if (branches) {
+                    loaded =
+                            out.add(
+                                    new Recipe.Phi(
+                                            List.of(loaded, out.constant(loaded.type(), 0))));
+                }
                 access.replaceWith(out.add(new Pack(loaded, type)));
             }
         }
     }
 
-    private static PlanValue oneLane(PlanValue access, PlanEditor out) {
-        List<PlanValue> operands = access.operands();
-        Op<PlanValue> op = Objects.requireNonNull(access.op());
-        Scalar element = dataType(op).element();
-        boolean isIndexed = op instanceof Gather<PlanValue> || op instanceof Scatter<PlanValue>;
-        PlanValue index =
-                isIndexed
-                        ? out.resize(out.add(new Lane(operands.get(1))), Scalar.I64, true)
-                        : out.add(new LaneNumber());
-        PlanValue address = out.offset(operands.getFirst(), index, element.bytes());
-        return op.hasSideEffect()
-                ? out.emit(
-                        new Store<>(
-                                address, out.add(new Lane(operands.get(isIndexed ? 2 : 1))), null))
-                : out.load(element, address);
+    private static PlanValue indexOf(Op<PlanValue> access, PlanEditor out) {
+        return access instanceof Gather<PlanValue> || access instanceof Scatter<PlanValue>
+                ? out.resize(out.add(new Lane(access.operands().get(1))), Scalar.I64, true)
+                : out.add(new LaneNumber());
+    }
+
+    /** How many of the earlier lanes were active. */
+    private static PlanValue countOf(PlanValue active, PlanEditor start, PlanEditor end) {
+        PlanValue count = start.carry(Sharing.SINGLE, start.i64(0));
+        PlanEditor.setNext(count, end.add(count, end.resize(active, Scalar.I64, false)));
+        return count;
+    }
+
+    private static PlanValue orSink(PlanValue active, PlanValue address, PlanEditor out) {
+        return out.select(active, address, out.emit(new AddressOf<>(new Place.Sink())));
     }
 
     private static Type dataType(Op<PlanValue> access) {
