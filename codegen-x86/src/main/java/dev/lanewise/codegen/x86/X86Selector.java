@@ -4,6 +4,7 @@ import static dev.lanewise.codegen.x86.Builder.bitsOf;
 import static dev.lanewise.codegen.x86.Builder.lanesOf;
 import static dev.lanewise.codegen.x86.Opcode.*;
 
+import dev.lanewise.codegen.machine.MachineBlock;
 import dev.lanewise.codegen.machine.Register;
 import dev.lanewise.codegen.target.Selection;
 import dev.lanewise.codegen.target.Selector;
@@ -132,6 +133,13 @@ final class X86Selector implements Selector<Variant> {
             }
             case Op.Leaf<Value> _, Op.Call<Value> _, Op.Assume<Value> _ -> throw illegal(value);
         };
+    }
+
+    @Override
+    public void improve(List<MachineBlock<Variant>> blocks) {
+        if (out.isa.vectorBits() == InstructionSet.YMM && !out.isa.hasAvx512()) {
+            QuadwordOrder.run(blocks, out);
+        }
     }
 
     private Register constant(Type type, long bits) {

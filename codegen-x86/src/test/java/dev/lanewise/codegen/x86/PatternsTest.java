@@ -319,6 +319,24 @@ class PatternsTest {
                             AVX2,
                             "vblendps .*\\s+vblendps .*\\s+(vmovups .*\\s+)?vpermd",
                             s -> s.emit(new Unzip<>(vectors(s, I32, 3), 1))),
+                    new Case(
+                            AVX2,
+                            "vshufps .*\\s+vshufps .*\\s+vpsubd .*\\s+vpermq",
+                            s -> {
+                                List<Value> pairs = vectors(s, I32, 2);
+                                return s.sub(
+                                        s.emit(new Unzip<>(pairs, 0)),
+                                        s.emit(new Unzip<>(pairs, 1)));
+                            }),
+                    new Case(
+                            AVX2,
+                            "vpsubd .*\\s+vpunpckhdq",
+                            s -> {
+                                List<Value> pairs = vectors(s, I32, 2);
+                                Value even = s.emit(new Unzip<>(pairs, 0));
+                                Value odd = s.emit(new Unzip<>(pairs, 1));
+                                return s.emit(new Zip<>(List.of(s.sub(even, odd), even), 1));
+                            }),
                     new Case(ZEN5, "vpermt2b", s -> s.emit(new Zip<>(vectors(s, I8, 3), 2))),
                     new Case(
                             AVX512,

@@ -117,6 +117,7 @@ public final class InstructionSelection<R extends Row> implements Selection<R> {
                     selected.instructions(), resolver, (a, b) -> meanings.set(a.id(), b));
         }
         layout.blocks().forEach(this::finish);
+        selector.improve(layout.blocks());
         return new MachineFunction<>(
                 function.name(),
                 function.parameters().map(this::register),

@@ -1,5 +1,6 @@
 package dev.lanewise.codegen.target;
 
+import dev.lanewise.codegen.machine.MachineBlock;
 import dev.lanewise.codegen.machine.Operand;
 import dev.lanewise.codegen.machine.Operand.Label;
 import dev.lanewise.codegen.machine.Register;
@@ -31,6 +32,9 @@ public interface Selector<R extends Row> {
 
     /** Emits whatever must precede a jump on an {@code i1}, and describes the jump. */
     ConditionalJump<R> branch(Value condition);
+
+    /** Edits the selected blocks in place, for what no single operation shows. */
+    default void improve(List<MachineBlock<R>> blocks) {}
 
     /**
      * A jump in both senses, so that layout can choose. The instruction gets these operands and
