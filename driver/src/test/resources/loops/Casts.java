@@ -137,4 +137,58 @@ class Casts {
     static void narrowedAndWidenedAgain(int[] a, int[] b, int n) {
         for (int i = 0; i < n; i++) b[i] = (char) a[i] + 3 * (short) b[i] + 5 * (byte) a[i];
     }
+
+    // not after casts: fptosi.sat
+    // remark: vectorized
+    static void boundedProduct(short[] a, short[] out, int n) {
+        for (int i = 0; i < n; i++) out[i] = (short) (a[i] * -0.8f);
+    }
+
+    // not after casts: fptosi.sat
+    // remark: vectorized
+    static void boundedLuminance(byte[] a, byte[] b, byte[] out, int n) {
+        for (int i = 0; i < n; i++) out[i] = (byte) Math.min(255, (int) (0.7 * (a[i] & 0xFF) + 0.6 * (b[i] & 0xFF)));
+    }
+
+    // not after casts: fptosi.sat
+    // remark: vectorized
+    static void boundedRootOfAQuotient(char[] a, byte[] b, long[] out, int n) {
+        for (int i = 0; i < n; i++) out[i] = (long) Math.sqrt(a[i] / (0.5 + Math.abs((double) b[i])));
+    }
+
+    // not after casts: fptosi.sat
+    // remark: vectorized
+    static void boundedFloor(int[] a, int[] out, int n) {
+        for (int i = 0; i < n; i++) out[i] = (int) Math.floor(a[i] / 3.0);
+    }
+
+    // after casts: fptosi.sat
+    // remark: vectorized
+    static void roundsUpToOverflow(int[] a, int[] out, int n) {
+        for (int i = 0; i < n; i++) out[i] = (int) (float) (a[i] & 0x7FFFFFF0);
+    }
+
+    // after casts: fptosi.sat
+    // remark: vectorized
+    static void productMayOverflow(short[] a, int[] out, int n) {
+        for (int i = 0; i < n; i++) out[i] = (int) (a[i] * -65536f);
+    }
+
+    // after casts: fptosi.sat
+    // remark: vectorized
+    static void quotientMayBeNan(byte[] a, byte[] b, int[] out, int n) {
+        for (int i = 0; i < n; i++) out[i] = (int) ((float) a[i] / b[i]);
+    }
+
+    // after casts: fptosi.sat
+    // remark: vectorized
+    static void rootMayBeNan(byte[] a, int[] out, int n) {
+        for (int i = 0; i < n; i++) out[i] = (int) Math.sqrt(a[i]);
+    }
+
+    // after casts: fptosi.sat
+    // remark: vectorized
+    static void clampKeepsNan(float[] a, int[] out, int n) {
+        for (int i = 0; i < n; i++) out[i] = (int) Math.max(0f, Math.min(255f, a[i]));
+    }
 }

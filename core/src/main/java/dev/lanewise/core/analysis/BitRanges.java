@@ -15,6 +15,7 @@ import java.util.function.Function;
 /** Propagates {@link KnownBits} forward through integer operations, on demand. */
 public final class BitRanges<V extends Node<V>> {
     private final Map<V, KnownBits> known = new IdMap<>();
+    private final FloatRanges<V> reals = new FloatRanges<>(this::of);
     private final Function<V, KnownBits> ofOpaque;
 
     /** The function describes values that are not the result of an element-wise operation. */
@@ -43,6 +44,8 @@ public final class BitRanges<V extends Node<V>> {
             case Constant(_, var bits) -> KnownBits.exactly(bits);
             case Binary(var kind, var a, var b, _) -> binary(kind, type, of(a), of(b));
             case Unary(var kind, var a) -> unary(kind, type, of(a));
+            case Cast(var kind, var a, _) when kind == CastOp.FPTOSI || kind == CastOp.FPTOSI_SAT ->
+                    reals.truncated(a, type);
             case Cast(var kind, var a, _) -> cast(kind, a.type().element(), type, of(a));
             case Select(_, var a, var b) -> of(a).or(of(b));
             case null, default -> ofOpaque.apply(value);

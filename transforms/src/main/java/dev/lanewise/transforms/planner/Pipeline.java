@@ -23,6 +23,7 @@ import dev.lanewise.transforms.prepare.MemoryForwarding;
 import dev.lanewise.transforms.prepare.SharedWords;
 import dev.lanewise.transforms.prepare.TripCounting;
 import dev.lanewise.transforms.shape.AccumulatorWidths;
+import dev.lanewise.transforms.shape.BoundedCasts;
 import dev.lanewise.transforms.shape.ByteOrder;
 import dev.lanewise.transforms.shape.CheaperMasks;
 import dev.lanewise.transforms.shape.Idioms;
@@ -62,6 +63,7 @@ final class Pipeline {
                     optional("cells", COUNTED, InvariantCells::run),
                     checked("classify", COUNTED, CLASSIFIED, Classification::run),
                     optional("nested-sums", CLASSIFIED, NestedSums::run),
+                    optional("casts", CLASSIFIED, BoundedCasts::run),
                     optional("idioms", CLASSIFIED, Idioms::run));
 
     /** In place of {@link #PREPARE}, for a loop whose lanes each run an inner loop. */
@@ -71,6 +73,7 @@ final class Pipeline {
                     checked("count", PREDICATED, COUNTED, TripCounting::run),
                     checked("inner-loop", COUNTED, COUNTED, InnerLanes::run),
                     checked("classify", COUNTED, CLASSIFIED, Classification::run),
+                    optional("casts", CLASSIFIED, BoundedCasts::run),
                     optional("idioms", CLASSIFIED, Idioms::run));
 
     /** The passes that are run once for a loop, and after them the embedder's. */
