@@ -64,7 +64,7 @@ class Selections {
     }
 
     // A NaN takes over, and then loses to anything.
-    // remark: depends on its previous value
+    // remark: vectorized
     static float negatedCompare(float[] a, float max, int n) {
         for (int i = 0; i < n; i++) if (!(a[i] <= max)) max = a[i];
         return max;
@@ -172,6 +172,17 @@ class Selections {
         return best;
     }
 
+    // Only the loop's own exits make the load of the centre safe.
+    // remark: depends on
+    static int nearestToALoadedCentre(int[] a, int[] index, int p, int n) {
+        int best = 0;
+        for (int i = 0; i < n; i++) {
+            int centre = a[index[p]];
+            if (Math.abs(a[i] - centre) < Math.abs(a[best] - centre)) best = i;
+        }
+        return best;
+    }
+
     // remark: depends on
     static int bestOfAnotherArray(int[] a, int[] b, int n) {
         int best = 0;
@@ -198,5 +209,69 @@ class Selections {
             if (a[i] < a[best]) best = i;
         }
         return sum;
+    }
+
+    // remark: vectorized
+    static long placesOfBothExtremes(int[] a, int n) {
+        int low = 0;
+        int high = 0;
+        for (int i = 1; i < n; i++) {
+            if (a[i] < a[low]) low = i;
+            if (a[i] > a[high]) high = i;
+        }
+        return (long) low << 32 | high;
+    }
+
+    // remark: vectorized
+    static float ternaryMaximum(float[] a, float max, int n) {
+        for (int i = 0; i < n; i++) max = max > a[i] ? max : a[i];
+        return max;
+    }
+
+    // remark: vectorized
+    static Object[] ternaryMinimumAndItsPlace(double[] a, double min, int n) {
+        int at = -1;
+        for (int i = 0; i < n; i++) {
+            if (a[i] >= min) continue;
+            min = a[i];
+            at = i;
+        }
+        return new Object[] {min, at};
+    }
+
+    // remark: vectorized
+    static Object[] extremesWithElse(double[] a, double min, double max, int n) {
+        for (int i = 0; i < n; i++) {
+            if (a[i] < min) min = a[i];
+            else if (a[i] > max) max = a[i];
+        }
+        return new Object[] {min, max};
+    }
+
+    // not after classify: up-to-lane
+    // remark: vectorized
+    static Object[] extremesAndPlacesWithElse(int[] a, int min, int max, int n) {
+        int low = -1;
+        int high = -1;
+        for (int i = 0; i < n; i++) {
+            if (a[i] > max) {
+                max = a[i];
+                high = i;
+            } else if (a[i] <= min) {
+                min = a[i];
+                low = i;
+            }
+        }
+        return new Object[] {min, max, low, high};
+    }
+
+    // A tie with both goes to the first alone, so the else matters.
+    // remark: depends on
+    static Object[] tiesWithElse(float[] a, float min, float max, int n) {
+        for (int i = 0; i < n; i++) {
+            if (a[i] <= min) min = a[i];
+            else if (a[i] >= max) max = a[i];
+        }
+        return new Object[] {min, max};
     }
 }

@@ -16,6 +16,7 @@ import dev.lanewise.transforms.prepare.BestSoFar;
 import dev.lanewise.transforms.prepare.CarriedThroughMemory;
 import dev.lanewise.transforms.prepare.ChosenAddresses;
 import dev.lanewise.transforms.prepare.Classification;
+import dev.lanewise.transforms.prepare.Extremes;
 import dev.lanewise.transforms.prepare.IfConversion;
 import dev.lanewise.transforms.prepare.InnerLanes;
 import dev.lanewise.transforms.prepare.InvariantCells;
@@ -61,6 +62,7 @@ final class Pipeline {
                     optional("carry", COUNTED, CarriedThroughMemory::run),
                     optional("words", COUNTED, SharedWords::run),
                     optional("cells", COUNTED, InvariantCells::run),
+                    optional("extremes", COUNTED, Extremes::run),
                     checked("classify", COUNTED, CLASSIFIED, Classification::run),
                     optional("nested-sums", CLASSIFIED, NestedSums::run),
                     optional("casts", CLASSIFIED, BoundedCasts::run),

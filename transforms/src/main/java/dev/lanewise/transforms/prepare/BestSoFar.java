@@ -10,6 +10,7 @@ import dev.lanewise.vplan.LoopRegion;
 import dev.lanewise.vplan.PlanEditor;
 import dev.lanewise.vplan.PlanValue;
 import dev.lanewise.vplan.Recipe.*;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -28,15 +29,15 @@ public final class BestSoFar {
     private final Draft draft;
     private final LoopRegion loop;
     private final PlanValue best;
-    private final PlanValue offered;
 
-    /** What is computed from {@code best}, to the same computation on {@code offered}. */
+    /**
+     * What is computed from {@code best}, to the same computation on the index that may replace it.
+     */
     private final Map<PlanValue, PlanValue> twins = new IdMap<>();
 
-    private BestSoFar(Draft draft, PlanValue best, PlanValue offered) {
+    private BestSoFar(Draft draft, PlanValue best) {
         this.draft = draft;
         this.best = best;
-        this.offered = offered;
         loop = draft.loop();
     }
 
@@ -45,40 +46,51 @@ public final class BestSoFar {
             return;
         }
         for (PlanValue phi : draft.view().phis()) {
-            if (((Carried) phi.recipe()).next().op() instanceof Select(var test, var a, var b)
+            if (((Carried) phi.recipe()).next().op() instanceof Select(_, var a, var b)
                     && a.equals(phi) != b.equals(phi)
-                    && test.op() instanceof Compare(_, var left, var right)) {
-                BestSoFar search = new BestSoFar(draft, phi, a.equals(phi) ? b : a);
-                search.findTwins();
-                search.carryIfTwins(left, right);
-                search.carryIfTwins(right, left);
+                    && phi.type().element().isInteger()) {
+                new BestSoFar(draft, phi).rewrite();
             }
         }
     }
 
+    /** The update compares the key, perhaps as one of two conditions. */
+    private void rewrite() {
+        findTwins();
+        PlanValue test = update().condition();
+        for (PlanValue part :
+                test.op() instanceof Binary<PlanValue> ? test.operands() : List.of(test)) {
+            if (part.op() instanceof Compare(_, var left, var right)) {
+                carryIfTwins(left, right);
+                carryIfTwins(right, left);
+            }
+        }
+    }
+
+    private Select<PlanValue> update() {
+        return (Select<PlanValue>) Objects.requireNonNull(((Carried) best.recipe()).next().op());
+    }
+
+    /** With no store in the loop, even equal loads give one value. */
     private void findTwins() {
-        twins.put(best, offered);
+        Map<Op<PlanValue>, PlanValue> computed = new HashMap<>();
         for (PlanValue value : loop.values()) {
-            Op<PlanValue> op = value.op();
-            if (op == null
-                    || !canRunAhead(op)
-                    || !value.operands()
-                            .allMatch(it -> twins.containsKey(it) || !loop.defines(it))) {
-                continue;
+            if (value.op() instanceof Op<PlanValue> op
+                    && canRunAhead(op)
+                    && computed.putIfAbsent(op, value) instanceof PlanValue earlier) {
+                value.replaceWith(earlier);
             }
-            Op<PlanValue> mirrored = op.map(it -> twins.getOrDefault(it, it));
-            value.operands().stream()
-                    .filter(twins::containsKey)
-                    .limit(1)
-                    .flatMap(operand -> twinOf(operand).users().stream())
-                    .filter(user -> mirrored.equals(user.op()))
-                    .findFirst()
-                    .ifPresent(twin -> twins.put(value, twin));
         }
-    }
-
-    private PlanValue twinOf(PlanValue value) {
-        return Objects.requireNonNull(twins.get(value));
+        twins.put(best, update().ifTrue().equals(best) ? update().ifFalse() : update().ifTrue());
+        for (PlanValue value : loop.values()) {
+            if (value.op() instanceof Op<PlanValue> op
+                    && value.operands().anyMatch(twins::containsKey)
+                    && value.operands().allMatch(it -> twins.containsKey(it) || !loop.defines(it))
+                    && computed.get(op.map(it -> twins.getOrDefault(it, it)))
+                            instanceof PlanValue twin) {
+                twins.put(value, twin);
+            }
+        }
     }
 
     /** Memory of a known length has an exit for each index that is out of range. */
@@ -108,7 +120,7 @@ public final class BestSoFar {
         PlanEditor end = PlanEditor.atEnd(draft.plan(), loop.latch());
         PlanValue phi = end.carry(Sharing.SINGLE, evaluate(key, carried.start(), ahead));
         key.replaceWith(phi.describedAs(best.name(), best.line()));
-        Select<PlanValue> update = (Select<PlanValue>) Objects.requireNonNull(carried.next().op());
+        Select<PlanValue> update = update();
         boolean takesIf = update.ifFalse().equals(best);
         PlanEditor.setNext(
                 phi,
