@@ -30,6 +30,9 @@
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
     <project.build.outputTimestamp>2027-01-01T00:00:00Z</project.build.outputTimestamp>
     <maven.compiler.release>25</maven.compiler.release>
+    <!-- Failsafe does not heed -DskipTests by itself. -->
+    <skipTests>false</skipTests>
+    <skipITs>${skipTests}</skipITs>
     <asm.version>9.11.1</asm.version>
     <jspecify.version>1.0.1</jspecify.version>
     <!-- BadInstanceof objects to `instanceof T t` as a null test that also names the value. -->

@@ -463,6 +463,20 @@ enum Opcode {
         lookUp = () -> Encoding.of(codes);
     }
 
+    /**
+     * Whether each quadword of the result comes from the same quadword of the sources, by one rule.
+     * A new opcode of these classes that moves lanes or tells them apart must be excepted here.
+     */
+    boolean treatsQuadwordsAlike() {
+        return switch (timing) {
+            case VECTOR_LOGIC -> this != BLENDPS;
+            case VECTOR_ADD, VECTOR_EXTREME, VECTOR_CLAMP, VECTOR_SHIFT, VECTOR_MULTIPLY_32 -> true;
+            case FLOAT_ADD, FLOAT_MULTIPLY, FMA, DIVIDE_32, DIVIDE_64, SQRT_32, SQRT_64 -> true;
+            case VECTOR_MULTIPLY, FLOAT_COMPARE, ROUND, CONVERT, BLEND_VARIABLE -> true;
+            default -> false;
+        };
+    }
+
     TimingClass timing() {
         return timing;
     }

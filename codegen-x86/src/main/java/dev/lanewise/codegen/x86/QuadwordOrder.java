@@ -3,7 +3,6 @@ package dev.lanewise.codegen.x86;
 import static dev.lanewise.codegen.x86.Builder.imm;
 import static dev.lanewise.codegen.x86.Builder.use;
 import static dev.lanewise.codegen.x86.InstructionSet.YMM;
-import static dev.lanewise.codegen.x86.TimingClass.*;
 
 import dev.lanewise.codegen.machine.Instruction;
 import dev.lanewise.codegen.machine.MachineBlock;
@@ -14,7 +13,6 @@ import dev.lanewise.codegen.machine.Operand.InRegister;
 import dev.lanewise.codegen.machine.Operand.Use;
 import dev.lanewise.codegen.machine.Register;
 import java.util.ArrayList;
-import java.util.EnumSet;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
@@ -33,27 +31,6 @@ import java.util.Set;
 final class QuadwordOrder {
     private static final Variant PERMUTE = new Variant(Opcode.VPERMQ, YMM);
     private static final Immediate MIDDLE_TWO = imm(0b11_01_10_00);
-
-    private static final Set<TimingClass> LANE_BY_LANE =
-            EnumSet.of(
-                    VECTOR_LOGIC,
-                    VECTOR_ADD,
-                    VECTOR_EXTREME,
-                    VECTOR_CLAMP,
-                    VECTOR_SHIFT,
-                    VECTOR_MULTIPLY,
-                    VECTOR_MULTIPLY_32,
-                    FLOAT_ADD,
-                    FLOAT_MULTIPLY,
-                    FMA,
-                    DIVIDE_32,
-                    DIVIDE_64,
-                    SQRT_32,
-                    SQRT_64,
-                    FLOAT_COMPARE,
-                    ROUND,
-                    CONVERT,
-                    BLEND_VARIABLE);
 
     private final Builder out;
 
@@ -94,7 +71,8 @@ final class QuadwordOrder {
                 if (!(operand instanceof Use)) {
                     defined.add(operand.register());
                     if (row.repeated()
-                            || (row.opcode().timing() == BROADCAST && row.bits() == YMM)) {
+                            || (row.opcode().timing() == TimingClass.BROADCAST
+                                    && row.bits() == YMM)) {
                         uniform.add(operand.register());
                     }
                 }
@@ -121,8 +99,11 @@ final class QuadwordOrder {
                 continue;
             }
             if (isSwap(instruction) && instruction.operand(1) instanceof Use(var source, _)) {
-                (swapped.containsKey(source) ? restored : swapped)
-                        .put(resultOf(instruction), inOtherOrder(source));
+                if (swapped.get(source) instanceof Register unswapped) {
+                    restored.put(resultOf(instruction), unswapped);
+                } else {
+                    swapped.put(resultOf(instruction), source);
+                }
             }
             moved.add(instruction);
         }
@@ -139,9 +120,7 @@ final class QuadwordOrder {
 
     private boolean canDelaySwaps(Instruction<Variant> instruction) {
         Variant row = instruction.row();
-        if (row.bits() != YMM
-                || !LANE_BY_LANE.contains(row.opcode().timing())
-                || row.opcode() == Opcode.BLENDPS) {
+        if (row.bits() != YMM || !row.opcode().treatsQuadwordsAlike()) {
             return false;
         }
         boolean hasSwapped = false;

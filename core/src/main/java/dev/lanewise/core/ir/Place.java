@@ -5,7 +5,9 @@ public sealed interface Place permits Symbol, Place.OnStack, Place.Sink {
     /** How many bytes from its start may be read at any time; 0 if that is not known. */
     long bytes();
 
-    /** Room for one scalar in the frame, which takes the stores that are to have no effect. */
+    /**
+     * Room for one scalar, which takes the stores that are to have no effect. It keeps no value.
+     */
     record Sink() implements Place {
         @Override
         public long bytes() {

@@ -29,6 +29,7 @@ public final class Draft {
     private final TargetTransformInfo target;
     private Plan plan;
     private boolean scalable;
+    private boolean mayFault = true;
     private long maxTrips;
     private int wordLanes = Dependences.UNLIMITED;
     private @Nullable Refusal serialPart;
@@ -137,6 +138,15 @@ public final class Draft {
     public PlanValue hasAdvanced(PlanEditor after) {
         PlanValue counter = loop().counter();
         return after.compare(Relation.NE, counter, ((Counter) counter.recipe()).start());
+    }
+
+    /** Whether an access may lack a test that guards it. */
+    public boolean mayFault() {
+        return mayFault;
+    }
+
+    public void setMayFault(boolean isUnchecked) {
+        mayFault = isUnchecked;
     }
 
     public long maxTrips() {

@@ -96,9 +96,9 @@ public final class Planner {
         Draft draft = new Draft(first, new Pointees(function), target, maxTrips);
         draft.expectTrips(host == Host.SHORT_ROWS ? SHORT_ROW : TYPICAL_TRIPS);
         List<Pass> passes = Pipeline.prepare(inner != null, options);
-        boolean mayFault = host != Host.JVM && !function.isChecked();
+        draft.setMayFault(host != Host.JVM && !function.isChecked());
         return Pass.runAll(passes, draft, options, trace)
-                .then(it -> mayFault ? Speculation.check(it) : Outcome.of(it))
+                .then(it -> it.mayFault() ? Speculation.check(it) : Outcome.of(it))
                 .then(prepared -> planPrepared(function, loop, prepared));
     }
 

@@ -42,7 +42,7 @@ public final class BestSoFar {
     }
 
     public static void run(Draft draft) {
-        if (draft.loop().values().anyMatch(it -> it.recipe().writes())) {
+        if (draft.mayFault() || draft.loop().values().anyMatch(it -> it.recipe().writes())) {
             return;
         }
         for (PlanValue phi : draft.view().phis()) {

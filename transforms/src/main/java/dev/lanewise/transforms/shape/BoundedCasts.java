@@ -33,7 +33,7 @@ public final class BoundedCasts {
         }
     }
 
-    /** A cast that may meet a NaN or saturate has the whole range of its type. */
+    /** A cast that may meet a NaN or saturate has the whole range of its 32 or 64 bits. */
     private static boolean isInside(KnownBits range) {
         return range.isWithin(Integer.MIN_VALUE + 1, Integer.MAX_VALUE - 1);
     }

@@ -39,6 +39,13 @@ public final class Replication {
     /** With fewer lanes, a branch on all of them is too often mispredicted. */
     private static final int FEWEST_LANES_TO_SKIP = 8;
 
+    /** The body of a region. Its work is a block of its own if a branch leads around it. */
+    private record OneLane(PlanValue active, BasicBlock work, BasicBlock end) {
+        boolean hasBranch() {
+            return !work.equals(end);
+        }
+    }
+
     private final Plan plan;
 
     private Replication(Plan plan) {
@@ -50,7 +57,7 @@ public final class Replication {
         boolean adjacent = false;
         for (PlanValue value : draft.plan().values()) {
             Op<PlanValue> op = value.op();
-            if (op == null || isScalarAccess(op) || draft.target().supports(op)) {
+            if (op == null || isScalarAccess(value) || draft.target().supports(op)) {
                 adjacent &= !value.recipe().touchesMemory() && !value.hasSideEffect();
                 continue;
             }
@@ -90,8 +97,8 @@ public final class Replication {
         };
     }
 
-    private static boolean isScalarAccess(Op<PlanValue> op) {
-        return op instanceof Effect<PlanValue> && dataType(op) instanceof Scalar;
+    private static boolean isScalarAccess(PlanValue value) {
+        return value.op() instanceof Effect<PlanValue> && dataOf(value).type() instanceof Scalar;
     }
 
     private static Refusal unsupported(Draft draft, PlanValue value) {
@@ -140,76 +147,84 @@ public final class Replication {
 
     private void replicate(List<PlanValue> accesses) {
         PlanValue last = accesses.getLast();
-        Type.Vector type = (Type.Vector) dataType(Objects.requireNonNull(last.op()));
         BasicBlock block = Objects.requireNonNull(last.block());
         block.splitAt(last);
-        ReplicateRegion region = block.insertAfter(new ReplicateRegion(type.lanes()));
-
-        BasicBlock test = region.firstBasicBlock();
-        PlanEditor start = PlanEditor.atEnd(plan, test);
+        BasicBlock test =
+                block.insertAfter(new ReplicateRegion(vectorOf(last).lanes())).firstBasicBlock();
+        PlanEditor out = PlanEditor.atEnd(plan, test);
         PlanValue mask = unresized(maskOf(last));
-        PlanValue active = mask == null ? start.always() : start.add(new Lane(mask));
-        boolean branches = mask != null && (!last.recipe().writes() || mask.loop() == null);
-        BasicBlock work = branches ? test.connect(new BasicBlock("active")) : test;
-        BasicBlock merge = branches ? test.connect(work.connect(new BasicBlock("next"))) : test;
-        if (branches) {
-            start.add(new Branch(active));
+        PlanValue active = mask == null ? out.always() : out.add(new Lane(mask));
+        OneLane lane = new OneLane(active, test, test);
+        if (mask != null && (!last.recipe().writes() || mask.loop() == null)) {
+            out.add(new Branch(active));
+            BasicBlock work = test.connect(new BasicBlock("active"));
+            lane = new OneLane(active, work, test.connect(work.connect(new BasicBlock("next"))));
         }
         for (PlanValue access : accesses) {
-            PlanEditor each = PlanEditor.atEnd(plan, work).atLine(access.line());
-            PlanEditor out = PlanEditor.atEnd(plan, merge);
-            Op<PlanValue> op = Objects.requireNonNull(access.op());
-            PlanValue index =
-                    op instanceof CompressStore<PlanValue>
-                            ? countOf(active, start, out)
-                            : indexOf(op, each);
-            PlanValue address =
-                    each.offset(op.operands().getFirst(), index, dataType(op).element().bytes());
             if (access.recipe().writes()) {
-                PlanValue data = op.operands().get(op instanceof Scatter<PlanValue> ? 2 : 1);
-                each.emit(
-                        new Store<>(
-                                branches ? address : orSink(active, address, each),
-                                each.add(new Lane(data)),
-                                null));
-                access.remove();
+                store(access, lane);
             } else {
-                PlanValue loaded = each.load(type.element(), address);
-                if (branches) {
-                    loaded =
-                            out.add(
-                                    new Recipe.Phi(
-                                            List.of(loaded, out.constant(loaded.type(), 0))));
-                }
-                access.replaceWith(out.add(new Pack(loaded, type)));
+                load(access, lane);
             }
         }
     }
 
-    private static PlanValue indexOf(Op<PlanValue> access, PlanEditor out) {
-        return access instanceof Gather<PlanValue> || access instanceof Scatter<PlanValue>
-                ? out.resize(out.add(new Lane(access.operands().get(1))), Scalar.I64, true)
-                : out.add(new LaneNumber());
+    private void load(PlanValue access, OneLane lane) {
+        Type.Vector type = vectorOf(access);
+        PlanEditor out = PlanEditor.atEnd(plan, lane.work).atLine(access.line());
+        PlanValue loaded = out.load(type.element(), addressOf(access, lane, out));
+        PlanEditor end = PlanEditor.atEnd(plan, lane.end);
+        if (lane.hasBranch()) {
+            loaded = end.add(new Recipe.Phi(List.of(loaded, end.constant(type.element(), 0))));
+        }
+        access.replaceWith(end.add(new Pack(loaded, type)));
+    }
+
+    private void store(PlanValue access, OneLane lane) {
+        PlanEditor out = PlanEditor.atEnd(plan, lane.work).atLine(access.line());
+        PlanValue address = addressOf(access, lane, out);
+        if (!lane.hasBranch()) {
+            address = out.select(lane.active, address, out.emit(new AddressOf<>(new Place.Sink())));
+        }
+        out.emit(new Store<>(address, out.add(new Lane(dataOf(access))), null));
+        access.remove();
+    }
+
+    private PlanValue addressOf(PlanValue access, OneLane lane, PlanEditor out) {
+        PlanValue index =
+                switch (access.op()) {
+                    case Gather<PlanValue> _, Scatter<PlanValue> _ ->
+                            out.resize(
+                                    out.add(new Lane(access.operands().get(1))), Scalar.I64, true);
+                    case CompressStore<PlanValue> _ -> countOf(lane);
+                    case null, default -> out.add(new LaneNumber());
+                };
+        return out.offset(access.operands().getFirst(), index, vectorOf(access).element().bytes());
     }
 
     /** How many of the earlier lanes were active. */
-    private static PlanValue countOf(PlanValue active, PlanEditor start, PlanEditor end) {
+    private PlanValue countOf(OneLane lane) {
+        PlanEditor start =
+                PlanEditor.atStart(
+                        plan, Objects.requireNonNull(lane.end.region()).firstBasicBlock());
+        PlanEditor end = PlanEditor.atEnd(plan, lane.end);
         PlanValue count = start.carry(Sharing.SINGLE, start.i64(0));
-        PlanEditor.setNext(count, end.add(count, end.resize(active, Scalar.I64, false)));
+        PlanEditor.setNext(count, end.add(count, end.resize(lane.active, Scalar.I64, false)));
         return count;
     }
 
-    private static PlanValue orSink(PlanValue active, PlanValue address, PlanEditor out) {
-        return out.select(active, address, out.emit(new AddressOf<>(new Place.Sink())));
+    /** What an access writes or reads. */
+    private static PlanValue dataOf(PlanValue access) {
+        return switch (access.op()) {
+            case Store(_, var data, _) -> data;
+            case Scatter(_, _, var data, _) -> data;
+            case CompressStore(_, var data, _) -> data;
+            case null, default -> access;
+        };
     }
 
-    private static Type dataType(Op<PlanValue> access) {
-        return switch (access) {
-            case Store(_, var data, _) -> data.type();
-            case Scatter(_, _, var data, _) -> data.type();
-            case CompressStore(_, var data, _) -> data.type();
-            default -> access.type();
-        };
+    private static Type.Vector vectorOf(PlanValue access) {
+        return (Type.Vector) dataOf(access).type();
     }
 
     private static @Nullable PlanValue maskOf(PlanValue access) {
