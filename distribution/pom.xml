@@ -84,6 +84,10 @@
             </goals>
             <configuration>
               <useIncrementalCompilation>false</useIncrementalCompilation>
+              <!-- The class path names this module's main classes, and there are none. -->
+              <compilerArgs combine.children="append">
+                <arg>-Xlint:-path</arg>
+              </compilerArgs>
             </configuration>
           </execution>
         </executions>
