@@ -36,7 +36,7 @@ public final class Backoff {
     private static final int TAB_SPACING = 16;
 
     private static final int FIRST_PAUSE = 1 << 10;
-    private static final int LAST_PAUSE = 1 << 20;
+    private static final int LAST_PAUSE = 1 << 18;
 
     /** What a site's owner does about its losses. */
     public interface Owner {
