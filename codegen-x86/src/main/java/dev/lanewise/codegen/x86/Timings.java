@@ -80,7 +80,8 @@ final class Timings {
         // The load of an extension puts each half of the data where it is needed.
         boolean extendsLoad =
                 variant.opcode().name().startsWith("PMOV") && own == TimingClass.SHUFFLE_ACROSS;
-        return line(own, extendsLoad && bits == YMM ? XMM : bits).plus(new Timing(0, 0, slots, access.demands()));
+        return line(own, extendsLoad && bits == YMM ? XMM : bits)
+                .plus(new Timing(0, 0, slots, access.demands()));
     }
 
     boolean isMicrocoded(TimingClass timingClass) {
