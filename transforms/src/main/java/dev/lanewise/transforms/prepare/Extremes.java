@@ -34,7 +34,8 @@ public final class Extremes {
     public static void run(Draft draft) {
         Extremes pass = new Extremes(draft);
         List<PlanValue> body = draft.loop().values();
-        if (body.stream().noneMatch(it -> it.recipe().writes())) {
+        // An exit would rule out loads that no test guards.
+        if (!draft.mayFault() && body.stream().noneMatch(it -> it.recipe().writes())) {
             draft.view().phis().forEach(pass::leaveAtNan);
         }
         body.forEach(pass::dropElse);
