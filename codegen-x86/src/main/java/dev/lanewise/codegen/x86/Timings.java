@@ -79,9 +79,10 @@ final class Timings {
         double slots = stores ? access.microOps() : line(TimingClass.FOLDED_LOAD, bits).microOps();
         // The load of an extension puts each half of the data where it is needed.
         boolean extendsLoad =
-                variant.opcode().name().startsWith("PMOV") && own == TimingClass.SHUFFLE_ACROSS;
-        return line(own, extendsLoad && bits == YMM ? XMM : bits)
-                .plus(new Timing(0, 0, slots, access.demands()));
+                bits == YMM
+                        && own == TimingClass.SHUFFLE_ACROSS
+                        && variant.opcode().name().startsWith("PMOV");
+        return line(own, extendsLoad ? XMM : bits).plus(new Timing(0, 0, slots, access.demands()));
     }
 
     boolean isMicrocoded(TimingClass timingClass) {

@@ -49,12 +49,8 @@ final class HotSpotVectors {
     }
 
     private static boolean vectorizes(Loop loop, Draft prepared) {
-        boolean branches =
-                loop.blocks().stream()
-                        .anyMatch(
-                                it -> it.successors().stream().filter(loop::contains).count() > 1);
         List<MemoryAccess> accesses = MemoryAccess.among(prepared.loop().values());
-        if (branches
+        if (!Rival.testsWithin(loop).isEmpty()
                 || accesses.isEmpty()
                 || !prepared.loop().values().allMatch(HotSpotVectors::isPlain)) {
             return false;

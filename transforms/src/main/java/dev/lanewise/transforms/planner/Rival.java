@@ -14,6 +14,7 @@ import dev.lanewise.core.target.Estimate;
 import dev.lanewise.core.target.TargetTransformInfo;
 import dev.lanewise.transforms.pass.Draft;
 import dev.lanewise.vplan.Recipe.*;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -69,18 +70,20 @@ record Rival(Cycles scalar, Vectors vectors) {
     }
 
     private static boolean branchesOnData(Loop loop) {
+        return Graphs.postorder(testsWithin(loop), Value::operands).stream()
+                .anyMatch(it -> it.op() instanceof Load<Value> && loop.contains(it.block()));
+    }
+
+    /** The conditions of the branches that stay in the loop either way. */
+    static List<Value> testsWithin(Loop loop) {
+        List<Value> tests = new ArrayList<>();
         for (Block block : loop.blocks()) {
             if (block.terminator() instanceof Terminator.Branch(var test, _, _)
-                    && block.successors().allMatch(loop::contains)
-                    && Graphs.postorder(List.of(test), Value::operands).stream()
-                            .anyMatch(
-                                    it ->
-                                            it.op() instanceof Load<Value>
-                                                    && loop.contains(it.block()))) {
-                return true;
+                    && block.successors().allMatch(loop::contains)) {
+                tests.add(test);
             }
         }
-        return false;
+        return tests;
     }
 
     /**
